@@ -1,6 +1,7 @@
 import type { Point } from '../../runtime/protocol/page-link.ts';
 import { PageRefusal } from './refusal.ts';
 import { allRoots, parentOf } from './see/tree.ts';
+import { isSeen } from './see/visibility.ts';
 
 // A slot is this document's number for one of its frame elements. The worker learns which frame fills it.
 
@@ -24,6 +25,16 @@ export function frameIn(slot: number): HTMLIFrameElement {
 
 export function framesIn(roots: ParentNode[]): Element[] {
   return roots.flatMap((root) => [...root.querySelectorAll('iframe, frame')]);
+}
+
+/** The slots of all the frames that a person could see, embedded documents among them. */
+export function shownSlotsIn(roots: ParentNode[]): number[] {
+  const objects = roots.flatMap((root) => [...root.querySelectorAll('object')]).filter(holdsDocument);
+  return [...framesIn(roots), ...objects].filter(isSeen).map(slotFor);
+}
+
+export function holdsDocument(element: Element): boolean {
+  return isFrame(element) || (element instanceof HTMLObjectElement && element.contentWindow !== null);
 }
 
 function ownTransformOf(element: Element): DOMMatrix {

@@ -2,10 +2,11 @@ import type { Point } from '../../runtime/protocol/page-link.ts';
 import { quote } from '../../runtime/protocol/quote.ts';
 import { Refusal } from '../../runtime/protocol/refusal.ts';
 import type { Locator, Named, Target } from '../../runtime/protocol/target.ts';
+import { describeFrames, isPending, type UnreadFrame } from '../../runtime/protocol/unread.ts';
 import type { Lead, Matches } from '../page/act/find.ts';
 import type { Frame } from './frame.ts';
 import type { HeldTab } from './held-tab.ts';
-import { childAt, orNothing } from './see/reach.ts';
+import { inSubframes } from './see/subframes.ts';
 import { Withholding } from './withholding.ts';
 
 export interface Located {
@@ -15,38 +16,63 @@ export interface Located {
   at?: Point;
 }
 
-const FRAME_MS = 2000;
+const FRAME_MS = 3000;
 
 export const hasParent = (frame: Frame): frame is Frame & { parent: Frame } => frame.parent !== undefined;
 
-async function matchesIn(tab: HeldTab, frame: Frame, locator: Locator): Promise<Array<Matches & { frame: Frame }>> {
-  const own = await frame.call('find', locator);
-  const inner = own.slots.map(async (slot) => {
-    const child = await childAt(tab, frame, slot);
-    return (child?.allowed && (await orNothing(matchesIn(tab, child, locator), FRAME_MS))) || [];
-  });
-  return [{ ...own, frame }, ...(await Promise.all(inner)).flat()];
+type FrameMatches = Matches & { frame: Frame };
+
+interface Search {
+  /** For each document that was searched. */
+  matches: FrameMatches[];
+  unread: UnreadFrame[];
 }
 
-export async function bestMatches(tab: HeldTab, locator: Locator): Promise<Array<Matches & { frame: Frame }>> {
-  const all = await matchesIn(tab, await tab.frames.top(), locator);
-  const rank = Math.min(...all.map((matches) => matches.rank));
-  return all.filter((matches) => matches.rank === rank);
+async function searchFrom(frame: Frame, locator: Locator): Promise<Search> {
+  const own = await frame.call('find', locator);
+  const inner = await inSubframes(frame, own.slots, FRAME_MS, (child) => searchFrom(child, locator));
+  return {
+    matches: [{ ...own, frame }, ...inner.flatMap(({ value }) => value?.matches ?? [])],
+    unread: inner.flatMap(({ value, unread }) => unread ?? value.unread),
+  };
+}
+
+/** The closest matches in the whole tab, and what could not be searched. */
+export async function bestMatches(
+  tab: HeldTab,
+  locator: Locator,
+): Promise<{ best: FrameMatches[]; unread: UnreadFrame[]; complete: boolean }> {
+  const { matches, unread } = await searchFrom(await tab.frames.top(), locator);
+  const closest = Math.min(...matches.map(({ rank }) => rank));
+  const best = matches.filter(({ rank }) => rank === closest);
+  return { best, unread, complete: matches.every(({ complete }) => complete) };
+}
+
+function whyNotFound(searched: FrameMatches[], unread: UnreadFrame[]): string {
+  const [undrawn] = searched.flatMap((matches) => matches.undrawn);
+  const sentences = [
+    unread.length > 0
+      ? `Nothing matches, but ${describeFrames(unread)} could not be searched.`
+      : 'Nothing on the page matches.',
+    undrawn && `Only ${undrawn}: scroll or filter for the rest.`,
+    'Observe it, and use a ref.',
+  ];
+  return sentences.filter(Boolean).join(' ');
 }
 
 async function theOneMatch(tab: HeldTab, locator: Locator): Promise<Located> {
-  const best = await bestMatches(tab, locator);
+  const { best, unread, complete } = await bestMatches(tab, locator);
+  // A closer match may be in the part that was not reached.
+  if (!complete) {
+    throw new Refusal('NOT_FOUND', 'The page is too large to search to its end. Observe with a query, and use a ref.');
+  }
   const count = best.reduce((sum, matches) => sum + matches.count, 0);
   const candidates = best
     .flatMap(({ found, places }) => found.map((named, index) => ({ named, place: places[index] })))
     .slice(0, 6);
   if (!best[0] || !candidates[0]) {
-    const passing = best.some((matches) => matches.passing);
-    throw new Withholding({
-      code: 'NOT_FOUND',
-      why: ['Nothing on the page matches. Observe it, and use a ref.'],
-      passing,
-    });
+    const passing = best.some((matches) => matches.passing) || unread.some(isPending);
+    throw new Withholding({ code: 'NOT_FOUND', why: [whyNotFound(best, unread)], passing });
   }
   if (count === 1) return { frame: best[0].frame, id: candidates[0].named.handle.id };
   const listed = candidates.flatMap(

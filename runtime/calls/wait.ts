@@ -22,11 +22,12 @@ export async function wait(
   }
   const hold = await call.hold(tab);
   const condition = { text, gone, url, load: Boolean(load), target: target ? hold.target(target) : undefined };
-  const { unmet } = await hold.send('wait', {
+  const { unmet, caveat } = await hold.send('wait', {
     condition,
     timeoutMs: Math.max(0, start + timeoutMs - performance.now()),
   });
   const took = `${Math.round(performance.now() - start)} ms`;
-  const line = unmet ? `failed wait: after ${took}, ${hold.say(unmet)}` : `verified wait: seen after ${took}`;
+  const seen = caveat ? `seen after ${took}; ${caveat}` : `seen after ${took}`;
+  const line = unmet ? `failed wait: after ${took}, ${hold.say(unmet)}` : `verified wait: ${seen}`;
   return { text: [line, ...(await changesAfter(hold, whatChanged))].join('\n') };
 }

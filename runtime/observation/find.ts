@@ -3,7 +3,7 @@ import { quote } from '../protocol/quote.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import type { Query } from '../protocol/seeing-link.ts';
 import { bytesOf, indent } from '../protocol/seen-line.ts';
-import { clipBytes, counted, fitting, headerOf, textOf } from './lines.ts';
+import { counted, fitting, gapNotes, headerOf, textOf } from './lines.ts';
 
 const QUERY_BYTES = 2000;
 const NEAREST = 5;
@@ -25,9 +25,7 @@ export async function find(hold: Hold, query: string, target: string | undefined
   const matches = found.total > 0 ? ranked.filter(({ score }) => score >= 1) : ranked.slice(0, NEAREST);
   const notes = [
     ...(found.complete ? [] : ['note: the page is too large to search to its end. Search a region with target.']),
-    ...(found.unread.length > 0
-      ? [clipBytes(`note: frames not searched: ${[...new Set(found.unread)].join(', ')}`, 200)]
-      : []),
+    ...gapNotes(found),
   ];
   const given = new Set<string>();
   const entries = matches.map(({ lines, where }) =>
@@ -38,9 +36,10 @@ export async function find(hold: Hold, query: string, target: string | undefined
   );
   const shown = fitting(entries, QUERY_BYTES - 200 - bytesOf([headerOf(hold), ...notes].join('\n')));
   const rest = found.total > shown.length ? `; the best ${shown.length} follow. Narrow the query for the rest` : '';
+  const scope = notes.length > 0 ? ' in what could be searched' : '';
   const summary =
     found.total > 0
       ? `note: ${counted(found.total, 'match', 'matches')}${rest}.`
-      : `note: no match for ${quote(query, 40)}.${shown.length > 0 ? ' The nearest:' : ''}`;
+      : `note: no match for ${quote(query, 40)}${scope}.${shown.length > 0 ? ' The nearest:' : ''}`;
   return [summary, ...shown.filter(Boolean), ...notes];
 }

@@ -1,6 +1,7 @@
 import type { Hold } from '../calls/hold.ts';
-import type { SeenLine } from '../protocol/seeing-link.ts';
+import type { Gaps, SeenLine } from '../protocol/seeing-link.ts';
 import { bytesOf, formatLine } from '../protocol/seen-line.ts';
+import { describeFrames } from '../protocol/unread.ts';
 
 export function refOf(hold: Hold, { role, name, document, id }: SeenLine): string | undefined {
   return role === undefined || id === undefined ? undefined : hold.ref({ role, name, handle: { document, id } });
@@ -30,6 +31,15 @@ export function clipBytes(text: string, bytes: number): string {
 /** An address can be longer than a whole answer. */
 export function headerOf(hold: Hold): string {
   return clipBytes(hold.tabLine(), 600);
+}
+
+/** Says what a search did not cover, so that finding nothing is not taken for absence. */
+export function gapNotes({ unread, undrawn }: Gaps): string[] {
+  const lists = [...new Set(undrawn)].slice(0, 3);
+  return [
+    ...(lists.length > 0 ? [`note: only ${lists.join('; ')}. Scroll or filter to reach the rest.`] : []),
+    ...(unread.length > 0 ? [`note: not searched: ${describeFrames(unread)}.`] : []),
+  ];
 }
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {

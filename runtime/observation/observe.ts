@@ -9,9 +9,11 @@ import { SiteMemory } from './site-memory.ts';
 
 const WINDOW_BYTES = 6000;
 /** Kept free for the cursor and the notes. */
-const FOOTER_BYTES = 280;
+const FOOTER_BYTES = 350;
 const ACTION_BYTES = 2500;
 const FOLDED = 'note: a modal dialog is open, and the page behind it is folded away.';
+
+const LISTENERS_UNKNOWN = 'note: not all text was checked for click listeners; text=… clicks any.';
 
 const createSight = (): Sight => new Sight();
 
@@ -44,6 +46,7 @@ function windowText(hold: Hold, view: View, lines: Shown[], dom: boolean | undef
   const text = lines.map((line) => indent(line.depth) + line.text);
   if (lines.length === 0 && view.unfinished.length === 0) text.push('note: there is nothing more to see here.');
   if (view.folded) text.push(FOLDED);
+  if (view.listenersUnknown) text.push(LISTENERS_UNKNOWN);
   if (view.outlined)
     text.push('note: opened as an outline, as pages on this site proved large. mode "ax" gives a full window.');
   if (view.outline?.entries.length) {
@@ -122,5 +125,6 @@ export async function frameList(hold: Hold): Promise<string[]> {
     frames.map((line) => indent(line.depth) + textOf(hold, line)),
     budgetOf(hold),
   );
-  return [...lines, `note: the page has ${counted(frames.length, 'frame')}.`];
+  const listed = lines.length < frames.length ? `; the first ${lines.length} are listed` : '';
+  return [...lines, `note: the page has ${counted(frames.length, 'frame')}${listed}.`];
 }

@@ -5,7 +5,7 @@ import { asText, bytesOf } from '../protocol/seen-line.ts';
 import type { Target } from '../protocol/target.ts';
 import type { ToolResult } from '../protocol/tools.ts';
 import { moreLine } from './cursors.ts';
-import { clipBytes, counted, headerOf } from './lines.ts';
+import { clipBytes, counted, gapNotes, headerOf } from './lines.ts';
 import { type Answer, rank } from './rank.ts';
 import { SiteMemory } from './site-memory.ts';
 
@@ -27,7 +27,7 @@ export async function readPage(
   target: Target | undefined,
   maxChars: number | undefined,
 ): Promise<ToolResult> {
-  const { markdown, complete, trimmed } = await hold.send('see.markdown', { target, article: !target });
+  const { markdown, complete, trimmed, undrawn } = await hold.send('see.markdown', { target, article: !target });
   const sites = SiteMemory.at(hold.call.home);
   const isLarge = !target && markdown.length > LARGE_CHARS;
   const sooner = isLarge && maxChars === undefined && sites.runsLarge(hold.url);
@@ -36,6 +36,8 @@ export async function readPage(
     trimmed && 'note: only the main content; target "css=body" reads all.',
     sooner && 'note: cut sooner, as pages on this site proved large. maxChars gives more.',
     !complete && TOO_LARGE,
+    // A frame that was not read says so in its place.
+    ...gapNotes({ undrawn, unread: [] }),
     !markdown && 'note: there is no text to read here.',
   ].filter((note) => note !== false);
   return portion(hold, guarded(markdown), notes, maxChars ?? (sooner ? SOONER_CHARS : DEFAULT_CHARS), maxChars);
@@ -79,6 +81,10 @@ export async function readAnswers(
   const unread = holds.filter((_, index) => !readings[index]).map(({ tab }) => tab);
   const notes = [
     readings.some((reading) => reading?.complete === false) && TOO_LARGE,
+    ...gapNotes({
+      unread: readings.flatMap((reading) => reading?.unread ?? []),
+      undrawn: readings.flatMap((reading) => reading?.undrawn ?? []),
+    }),
     unread.length > 0 && `note: could not read ${unread.join(', ')}.`,
     !answered && `note: no passage answers ${quote(query, 60)}.${answers.length > 0 ? ' The nearest:' : ''}`,
   ].filter((note) => note !== false);
@@ -133,12 +139,12 @@ export async function readMatches(
   request: { css: string; attribute?: string; target?: Target },
   maxChars: number | undefined,
 ): Promise<ToolResult> {
-  const { count, matches } = await hold.send('see.extract', request);
+  const { count, matches, ...gaps } = await hold.send('see.extract', request);
   const lines = matches.map(({ value, visible, enabled }, index) => {
     const shown = value === null ? '(no such attribute)' : quote(value, 500);
     return `${index + 1}. ${shown} ${visible ? 'visible' : 'hidden'} ${enabled ? 'enabled' : 'disabled'}`;
   });
   const listed = count > matches.length ? `; the first ${matches.length} are listed` : '';
   const note = `note: ${counted(count, 'match', 'matches')} for ${quote(request.css, 60)}${listed}.`;
-  return portion(hold, lines.join('\n'), [note], maxChars ?? DEFAULT_CHARS, maxChars);
+  return portion(hold, lines.join('\n'), [note, ...gapNotes(gaps)], maxChars ?? DEFAULT_CHARS, maxChars);
 }

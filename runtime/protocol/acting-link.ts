@@ -75,6 +75,6 @@ export const actingMethods = {
   'step.late': { params: z.object({ grant: Grant }), result: z.array(Phrase) },
   wait: {
     params: z.object({ grant: Grant, condition: Condition, timeoutMs: z.number() }),
-    result: z.object({ unmet: Phrase.nullable() }),
+    result: z.object({ unmet: Phrase.nullable(), caveat: z.string().optional() }),
   },
 } satisfies Methods;

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Methods } from './peer.ts';
 import { Grant, Named, Target } from './target.ts';
+import { UnreadFrame } from './unread.ts';
 
 export const SeenLine = z.object({
   document: z.string(),
@@ -56,21 +57,29 @@ const View = z.object({
   outlined: z.boolean(),
   outline: z.object({ entries: z.array(SeenLine), omitted: z.number() }).optional(),
   left: z.object({ above: z.number(), below: z.number() }).optional(),
+  /** Not every element could be checked for listeners, so some that take clicks may show as text. */
+  listenersUnknown: z.boolean().optional(),
 });
 export type View = z.infer<typeof View>;
 
-const Selection = z.object({
+/** What a search of the page could not cover. */
+const Gaps = z.object({
+  unread: z.array(UnreadFrame),
+  /** For each list that has drawn only some of its rows, words that say so. */
+  undrawn: z.array(z.string()),
+});
+export type Gaps = z.infer<typeof Gaps>;
+
+const Selection = Gaps.extend({
   count: z.number(),
   matches: z.array(z.object({ value: z.string().nullable(), visible: z.boolean(), enabled: z.boolean() })),
 });
 export type Selection = z.infer<typeof Selection>;
 
-const Findings = z.object({
+const Findings = Gaps.extend({
   matches: z.array(z.object({ lines: z.array(SeenLine), score: z.number(), where: z.string().optional() })),
   total: z.number(),
   complete: z.boolean(),
-  /** The origins of frames that could not be searched. */
-  unread: z.array(z.string()),
 });
 export type Findings = z.infer<typeof Findings>;
 
@@ -118,7 +127,7 @@ export const seeingMethods = {
   'see.frames': { params: z.object({ grant: Grant }), result: z.array(SeenLine) },
   'see.markdown': {
     params: z.object({ ...aimed, article: z.boolean() }),
-    result: z.object({ markdown: z.string(), complete: z.boolean(), trimmed: z.boolean() }),
+    result: Gaps.extend({ markdown: z.string(), complete: z.boolean(), trimmed: z.boolean() }),
   },
   'see.extract': {
     params: z.object({ ...aimed, css: z.string(), attribute: z.string().optional() }),

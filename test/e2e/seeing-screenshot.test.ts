@@ -145,6 +145,19 @@ test('a frame that is not allowed is named, never read, and blacked out wherever
   ]);
 });
 
+test('every answer that found nothing names the frame that it was not allowed into', async () => {
+  const tab = await claim(`<p>Till</p>${barred()}`);
+  const answers = [
+    await tab.call('browser_wait', { gone: 'Private', timeoutMs: 0 }),
+    await tab.call('browser_wait', { text: 'Private', timeoutMs: 0 }),
+    await tab.observe({ query: 'Private' }),
+    await tab.call('browser_read', { query: 'Private' }),
+    await tab.call('browser_read', { select: 'button' }),
+    await tab.act({ action: 'click', target: 'text=Private' }),
+  ];
+  for (const answer of answers) expect(answer).toContain(`1 frame (${site.otherOrigin} not allowed)`);
+});
+
 test('a screenshot is refused while a frame that is not allowed moves', async () => {
   const tab = await claim(
     `<style>@keyframes slide { to { translate: 400px } }</style>${barred('animation:slide 1s infinite')}`,

@@ -22,7 +22,7 @@ import {
   zoneAtRest,
   zoneChanged,
 } from './dragging.ts';
-import { find, findAt, findFocus, shows } from './find.ts';
+import { find, findAt, findFocus } from './find.ts';
 import { arm, armedWatch, onceArrived } from './gate.ts';
 import { announceWithoutKey, armList, concludeNudge } from './nudge.ts';
 import { aim, concludeHover, confirmPointer, nextFrame, panTo } from './pointer.ts';
@@ -31,7 +31,7 @@ import { armFill, armKey, armText, concludeText, findField, keepsFocus } from '.
 import { armUpload, concludeUpload, isFileInput, markFileInput } from './uploading.ts';
 
 export const actingApi = {
-  ...{ find, findAt, findFocus, findField, findBox, findList, findOption, shows, isChanging, nextFrame },
+  ...{ find, findAt, findFocus, findField, findBox, findList, findOption, isChanging, nextFrame },
   ...{
     aim,
     pointThrough,

@@ -2,7 +2,7 @@ import type { Point } from '../../../runtime/protocol/page-link.ts';
 import { quote } from '../../../runtime/protocol/quote.ts';
 import type { Locator, Named } from '../../../runtime/protocol/target.ts';
 import { isChanging } from '../effects/changing.ts';
-import { framesIn, isFrame, mapped, placementOf, slotFor } from '../frame-slots.ts';
+import { isFrame, mapped, placementOf, shownSlotsIn, slotFor } from '../frame-slots.ts';
 import { named } from '../refs.ts';
 import { PageRefusal } from '../refusal.ts';
 import { contextOf } from '../row.ts';
@@ -11,9 +11,12 @@ import { hasAtMost } from '../see/handlers.ts';
 import { isLegible } from '../see/legibility.ts';
 import { findLayers } from '../see/modal.ts';
 import { collapse, nameOf } from '../see/name.ts';
+import { Pace } from '../see/pace.ts';
 import { isControl, roleOf } from '../see/role.ts';
 import { maskText } from '../see/secrets.ts';
+import { whileStill } from '../see/still.ts';
 import { allRoots, closestOf, labelsOf } from '../see/tree.ts';
+import { undrawnRowsIn } from '../see/undrawn.ts';
 import { isRendered, isSeen } from '../see/visibility.ts';
 import { focused, isField } from './focus.ts';
 
@@ -28,13 +31,17 @@ export interface Matches {
   slots: number[];
   /** Nothing matches, and the page shows that it is still changing. */
   passing: boolean;
+  /** False when time ran out before every element was looked at. */
+  complete: boolean;
+  /** When nothing matches: the lists that have more rows than they have drawn. */
+  undrawn: string[];
 }
 
 /** An element of this document, or the frame that the search goes on in. */
 export type Lead = { found: Named | null } | { slot: number; point: Point };
 
 const LISTED = 6;
-const MAX_CANDIDATES = 3000;
+const TIME_MS = 4000;
 const LABELLED = 'input, select, textarea, button, [contenteditable], [role], [aria-label], [aria-labelledby], [title]';
 const NO_MATCH = 99;
 
@@ -58,7 +65,6 @@ function select(roots: ParentNode[], css: string): Element[] {
 /** The innermost elements whose text has these words. */
 export function holdersOf(root: ParentNode, wanted: string, holders: Element[] = []): Element[] {
   for (const child of root.children) {
-    if (holders.length >= MAX_CANDIDATES) break;
     if (child.matches('head, script, style, textarea') || !folded(child.textContent).includes(wanted)) continue;
     const before = holders.length;
     if (holdersOf(child, wanted, holders).length === before) holders.push(child);
@@ -73,20 +79,23 @@ function controlAround(element: Element): Element {
   return control && hasAtMost(30, control) && !(control as HTMLElement).isContentEditable ? control : element;
 }
 
-function candidatesFor(locator: Locator, roots: ParentNode[]): Array<[Element, number]> {
+function rankByName(elements: Element[], name: string, pace: Pace): Array<[Element, number]> {
+  return elements.map((element) => [element, pace.isOver ? NO_MATCH : rankOf(nameOf(element), name)]);
+}
+
+function candidatesFor(locator: Locator, roots: ParentNode[], pace: Pace): Array<[Element, number]> {
   if (locator.by === 'css') return select(roots, locator.value).map((element) => [element, 0]);
   if (locator.by === 'role') {
     const { role, name } = locator;
     const withRole = select(roots, '*').filter((element) => roleOf(element) === role);
-    return withRole.map((element) => [element, name === undefined ? 0 : rankOf(nameOf(element), name)]);
+    return name === undefined ? withRole.map((element) => [element, 0]) : rankByName(withRole, name, pace);
   }
   const { by, value } = locator;
   const byText = (by === 'text' ? roots.flatMap((root) => holdersOf(root, folded(value))) : [])
     .filter(isRendered)
     .map((holder): [Element, number] => [controlAround(holder), rankOf(holder.textContent, value)]);
   if (byText.some(([, rank]) => rank === 0)) return byText;
-  const labelled = select(roots, `${LABELLED}, img[alt]`).slice(0, MAX_CANDIDATES);
-  return [...byText, ...labelled.map((element): [Element, number] => [element, rankOf(nameOf(element), value)])];
+  return [...byText, ...rankByName(select(roots, `${LABELLED}, img[alt]`), value, pace)];
 }
 
 function placeOf(element: Element): string {
@@ -97,11 +106,17 @@ function placeOf(element: Element): string {
 }
 
 export function find(locator: Locator): Matches {
+  return whileStill(() => matchesOf(locator));
+}
+
+function matchesOf(locator: Locator): Matches {
+  const pace = new Pace(TIME_MS);
   const roots = allRoots(document);
-  const matching = candidatesFor(locator, roots).filter(([, rank]) => rank < NO_MATCH);
+  const matching = candidatesFor(locator, roots, pace).filter(([, rank]) => rank < NO_MATCH);
   const modal = matching.length > 1 ? findLayers().modal : undefined;
   const ranks = new Map<Element, number>();
-  for (const [element, closeness] of matching.slice(0, MAX_CANDIDATES)) {
+  for (const [element, closeness] of matching) {
+    if (pace.isOver) break;
     const shown = [element, ...labelsOf(element)].some(isSeen);
     const behind = modal && !closestOf(element, (each) => modal.includes(each));
     // What a person could use comes first, and a control before mere text that reads alike.
@@ -109,16 +124,18 @@ export function find(locator: Locator): Matches {
       (shown ? 0 : 40) + (behind ? 10 : 0) + 2 * closeness + (locator.by === 'css' || isControl(element) ? 0 : 1);
     ranks.set(element, Math.min(rank, ranks.get(element) ?? NO_MATCH));
   }
-  const rank = Math.min(NO_MATCH, ...ranks.values());
+  const complete = !pace.isOver;
+  const rank = Math.min(NO_MATCH, ...new Set(ranks.values()));
   const best = [...ranks.keys()].filter((element) => ranks.get(element) === rank);
-  const slots = framesIn(roots).filter(isSeen).slice(0, 20).map(slotFor);
   const listed = best.slice(0, LISTED);
   return {
     found: listed.map(named),
     places: best.length > 1 ? listed.map(placeOf) : [],
     count: best.length,
     rank,
-    slots,
+    slots: shownSlotsIn(roots),
+    complete,
+    undrawn: best.length === 0 ? undrawnRowsIn(roots) : [],
     passing: best.length === 0 && isChanging(),
   };
 }
@@ -132,30 +149,4 @@ export function findAt(point: Point): Lead {
 export function findFocus(): Lead {
   const element = focused();
   return isFrame(element) ? { slot: slotFor(element), point: { x: 0, y: 0 } } : { found: element && named(element) };
-}
-
-/** Its shown text, with a space between two buttons or blocks even where the markup has none. */
-function laidOut(element: Element): string {
-  const pieces = [...element.childNodes].map((node) => {
-    if (!(node instanceof HTMLElement)) return node instanceof Comment ? '' : node.textContent;
-    if (!isRendered(node)) return '';
-    return getComputedStyle(node).display === 'inline' && node.localName !== 'br'
-      ? node.innerText
-      : ` ${node.innerText} `;
-  });
-  return pieces.join('');
-}
-
-/** Whether these words are shown in this document. */
-export function shows(text: string): { shown: boolean; slots: number[] } {
-  const roots = allRoots(document);
-  const wanted = folded(text);
-  const reads = (element: Element): boolean => folded(laidOut(element)).includes(wanted);
-  const shown = roots.some((root) => {
-    const holders = holdersOf(root, wanted);
-    if (holders.length > 0) return holders.some((holder) => isSeen(holder) && reads(holder));
-    // Words in neighbouring blocks have a space between them only when laid out.
-    return wanted.includes(' ') && [...root.children].some((child) => isRendered(child) && reads(child));
-  });
-  return { shown, slots: shown ? [] : framesIn(roots).filter(isSeen).slice(0, 20).map(slotFor) };
 }

@@ -3,8 +3,8 @@ import { quote } from '../../../runtime/protocol/quote.ts';
 import { judgeState } from '../effects/verdict.ts';
 import { elementFor, named } from '../refs.ts';
 import { PageRefusal } from '../refusal.ts';
+import { shows } from '../see/shows.ts';
 import { isSeen } from '../see/visibility.ts';
-import { shows } from './find.ts';
 import { arm, armedWatch, arrive } from './gate.ts';
 import { requireEnabled } from './pointer.ts';
 

@@ -3,6 +3,7 @@ import { look } from './look.ts';
 import { markdown } from './markdown.ts';
 import { search } from './search.ts';
 import { boxToCapture, frameBoxes, liftVeils, mainCanvas, setScene, veilFrames } from './shot.ts';
+import { shows } from './shows.ts';
 import { asRead } from './still.ts';
 
 export const seeingApi = {
@@ -10,6 +11,7 @@ export const seeingApi = {
   search: asRead(search),
   markdown: asRead(markdown),
   extract: asRead(extract),
+  shows: asRead(shows),
   setScene,
   frameBoxes,
   veilFrames,

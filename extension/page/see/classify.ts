@@ -57,7 +57,11 @@ export function classify(element: Element, style: CSSStyleDeclaration, { muted, 
   }
   if (GAUGES.has(role)) return { role, line: 'own', content: 'skipped' };
   if (role === 'heading' && !isLegible(element, style)) return { role, line: 'none', content };
-  if (role === 'heading') return { role, line: 'own', hasRef: actsAsButton(element, style.cursor), content: 'muted' };
+  if (role === 'heading') {
+    const spelledOut = lengthOf(element) > NAME_LIMIT;
+    const hasRef = actsAsButton(element, style.cursor);
+    return { role, line: 'own', hasRef, spelledOut, content: spelledOut ? 'shown' : 'muted' };
+  }
   if (role === 'image') {
     const named = isLabelled(element) || element.getAttribute('alt') || element.querySelector(':scope > title');
     const drawing = tag === 'svg' && !element.querySelector('text, a, foreignObject, [role], [onclick]');

@@ -1,6 +1,6 @@
 import { maskUrl } from '../../../runtime/protocol/mask.ts';
 import { FRAME_MARK } from '../../../runtime/protocol/seen-line.ts';
-import { slotFor } from '../frame-slots.ts';
+import { holdsDocument, slotFor } from '../frame-slots.ts';
 import { isLegible } from './legibility.ts';
 import { inVisualOrder } from './order.ts';
 import type { Pace } from './pace.ts';
@@ -10,6 +10,7 @@ import { maskText } from './secrets.ts';
 import { checkedOf, shownValueOf } from './state.ts';
 import { styleOf } from './still.ts';
 import { parentOf } from './tree.ts';
+import { isMostlyUndrawn, PARTLY_DRAWN, undrawnRowsIn, undrawnRowsOf } from './undrawn.ts';
 import { conceals } from './visibility.ts';
 
 const MAX_CHARACTERS = 1_500_000;
@@ -46,16 +47,24 @@ interface Task {
   preformatted: boolean;
 }
 
+interface Copy {
+  body: HTMLElement;
+  complete: boolean;
+  /** The lists that have drawn only some of their rows. */
+  undrawn: string[];
+}
+
 /** What a person could see of some nodes, as plain markup in an inert document: flattened, masked and bounded. */
-export async function copyOf(nodes: Node[], pace: Pace): Promise<{ body: HTMLElement; complete: boolean }> {
+export async function copyOf(nodes: Node[], pace: Pace): Promise<Copy> {
   const { body } = document.implementation.createHTMLDocument();
   const outer = nodes[0] && parentOf(nodes[0]);
   const legible = !outer || isLegible(outer, styleOf(outer));
   const tasks: Task[] = [{ children: nodes, index: 0, into: body, legible, preformatted: false }];
+  const undrawn = undrawnRowsIn(nodes.filter((node) => node instanceof Element));
   let room = MAX_CHARACTERS;
   for (let task = tasks.at(-1); task; task = tasks.at(-1)) {
     if (pace.isDue) await pace.rest();
-    if (room <= 0 || pace.isOver) return { body, complete: false };
+    if (room <= 0 || pace.isOver) return { body, complete: false, undrawn };
     const node = task.children[task.index++];
     if (!node) tasks.pop();
     else if (node instanceof Text && task.legible) {
@@ -65,13 +74,14 @@ export async function copyOf(nodes: Node[], pace: Pace): Promise<{ body: HTMLEle
     } else if (node instanceof Element) {
       const inner = enter(node, task, tasks.length > MAX_DEPTH);
       if (inner) tasks.push(inner);
+      if (inner && undrawn.length === 0 && isMostlyUndrawn(node)) undrawn.push(PARTLY_DRAWN);
     }
   }
-  return { body, complete: true };
+  return { body, complete: true, undrawn };
 }
 
 function enter(element: Element, { into, preformatted }: Task, tooDeep: boolean): Task | undefined {
-  if (LEFT_OUT.has(element.localName)) return undefined;
+  if (LEFT_OUT.has(element.localName) && !holdsDocument(element)) return undefined;
   const style = styleOf(element);
   const { display } = style;
   if (display !== 'contents' && (!element.checkVisibility() || conceals(element, style))) return undefined;
@@ -79,7 +89,7 @@ function enter(element: Element, { into, preformatted }: Task, tooDeep: boolean)
   const make = (tag: string): HTMLElement => into.appendChild(into.ownerDocument.createElement(tag));
   const standIn = standInFor(element);
   if (standIn !== undefined) {
-    if (visible && standIn) make(element.matches('iframe, frame') ? 'p' : 'samp').append(standIn);
+    if (visible && standIn) make(holdsDocument(element) ? 'p' : 'samp').append(standIn);
     return undefined;
   }
   const tag = tagFor(element, style, preformatted);
@@ -110,20 +120,19 @@ function enter(element: Element, { into, preformatted }: Task, tooDeep: boolean)
 function unseenFactOf(element: Element): string {
   const order = element.getAttribute('aria-sort');
   if (order === 'ascending' || order === 'descending') return `(${order}) `;
-  const total = Math.trunc(Number(element.getAttribute('aria-rowcount')));
-  const loaded = total > 0 ? element.querySelectorAll('tr, [role=row]').length : 0;
-  return total > loaded ? `(${loaded} of ${total} rows are loaded, headers included. Scroll for the rest.)` : '';
+  const undrawn = undrawnRowsOf(element);
+  return undrawn ? `(${undrawn}, headers included. Scroll for the rest.)` : '';
 }
 
 /** The text that stands for an element whose own content is not read. */
 function standInFor(element: Element): string | undefined {
-  if (element.matches('iframe, frame')) return `${FRAME_MARK}${slotFor(element)}${FRAME_MARK}`;
+  if (holdsDocument(element)) return `${FRAME_MARK}${slotFor(element)}${FRAME_MARK}`;
   if (element instanceof HTMLImageElement)
     return element.alt.trim() && `[image: ${maskText(element.alt.slice(0, 200))}]`;
   if (!element.matches('input, select, textarea')) return undefined;
   const checked = checkedOf(element);
   if (checked !== undefined) return checked ? '[x] ' : '[ ] ';
-  const value = shownValueOf(element) ?? maskText(element.getAttribute('value') ?? '');
+  const value = shownValueOf(element, MAX_CHARACTERS) ?? maskText(element.getAttribute('value') ?? '');
   return value && ` [${value.replaceAll(FRAME_MARK, '')}] `;
 }
 

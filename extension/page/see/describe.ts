@@ -9,7 +9,7 @@ import { collapse, nameOf } from './name.ts';
 import { isControlRole } from './role.ts';
 import { levelOf } from './route.ts';
 import { maskText } from './secrets.ts';
-import { checkedOf, isDisabled, shownValueOf } from './state.ts';
+import { checkedOf, isDisabled, shownValueOf, VALUE_LIMIT } from './state.ts';
 import { styleOf } from './still.ts';
 
 export type Description = Pick<Line, 'role' | 'name' | 'marks'>;
@@ -73,7 +73,7 @@ function valueMarks(element: Element, name: string, { role, spelledOut }: Item, 
   const hint = value === '' && maskText(collapse(element.getAttribute('placeholder') ?? ''));
   return [
     `value=${quote(value, limit)}`,
-    value.length > limit && `length=${value.length}`,
+    value.length > limit && `length=${value.length}${value.length >= VALUE_LIMIT ? '+' : ''}`,
     ...['min', 'max'].map((bound) => boundMark(element, bound)),
     element instanceof HTMLInputElement && !ORDINARY_TYPES.has(element.type) && `type=${element.type}`,
     hint && hint !== name && `placeholder=${quote(hint, 60)}`,

@@ -1,7 +1,7 @@
 import { maskUrl } from '../../../runtime/protocol/mask.ts';
 import { quote } from '../../../runtime/protocol/quote.ts';
 import type { Selection } from '../../../runtime/protocol/seeing-link.ts';
-import { slotFor } from '../frame-slots.ts';
+import { holdsDocument, shownSlotsIn, slotFor } from '../frame-slots.ts';
 import { elementFor } from '../refs.ts';
 import { PageRefusal } from '../refusal.ts';
 import { copyOf } from './copy.ts';
@@ -11,6 +11,7 @@ import { Pace } from './pace.ts';
 import { isSecret, MASK, maskText } from './secrets.ts';
 import { isDisabled, shownValueOf } from './state.ts';
 import { allRoots } from './tree.ts';
+import { undrawnRowsIn } from './undrawn.ts';
 import { isSeen } from './visibility.ts';
 
 const MAX_MATCHES = 2000;
@@ -22,18 +23,17 @@ export async function extract(request: {
   css: string;
   attribute?: string;
   region?: number;
-}): Promise<Selection & { slots: number[] }> {
+}): Promise<Omit<Selection, 'unread'> & { slots: number[] }> {
   const { css, attribute, region } = request;
   // Selecting by value would let a secret be guessed, one character at a time.
   const probesValue = /\[[^\]]*(value|\\)[^\]]*=/i.test(css);
   const roots = allRoots(region === undefined ? document : elementFor(region));
   const found = roots.map((root) => matchesIn(root, css));
-  const frames = roots.flatMap((root) =>
-    root instanceof HTMLIFrameElement ? [root] : [...root.querySelectorAll('iframe')],
-  );
+  const [start] = roots;
+  const slots = start instanceof Element && holdsDocument(start) ? [slotFor(start)] : shownSlotsIn(roots);
   const pace = new Pace(TIME_MS);
   const count = found.reduce((sum, { length }) => sum + length, 0);
-  const selection = { count, matches: [] as Selection['matches'], slots: frames.filter(isSeen).map(slotFor) };
+  const selection = { count, matches: [] as Selection['matches'], slots, undrawn: undrawnRowsIn(roots) };
   for (const elements of found) {
     for (const element of elements) {
       if (selection.matches.length >= MAX_MATCHES || pace.isOver) return selection;

@@ -31,6 +31,8 @@ export interface Item {
   scrolls?: boolean;
   concealed?: boolean;
   masked?: boolean;
+  /** Its text went on past the limit of a run. */
+  truncated?: boolean;
   /** Its content follows on lines of its own. */
   spelledOut?: boolean;
   /** A container that turned out to need no line. */
@@ -98,7 +100,7 @@ export class TextRun {
     const text = maskText(plain);
     const lines = cut(text);
     if (dropped > 0) lines.push(`(${dropped} more characters: use browser_read, or a query)`);
-    return lines.map((line, part) => ({ ...start, text: line, part, masked: text !== plain }));
+    return lines.map((line, part) => ({ ...start, text: line, part, masked: text !== plain, truncated: dropped > 0 }));
   }
 }
 

@@ -11,6 +11,7 @@ export interface Reading {
   complete: boolean;
   /** Navigation and the like were left out. */
   trimmed: boolean;
+  undrawn: string[];
 }
 
 const COPY_MS = 4000;
@@ -22,7 +23,7 @@ const BLOCKS = `${CONTAINERS}, p, pre, ul, ol, table, blockquote, dt, h1, h2, h3
 
 export async function markdown(request: { region?: number; article?: boolean }): Promise<Reading> {
   const nodes = request.region === undefined ? [document.documentElement] : regionOf(elementFor(request.region));
-  const { body, complete } = await copyOf(nodes, new Pace(COPY_MS));
+  const { body, complete, undrawn } = await copyOf(nodes, new Pace(COPY_MS));
   const length = body.textContent.length;
   const root = request.article ? articleIn(body, length) : body;
   const trimmed = root.textContent.length < length - 200;
@@ -34,7 +35,12 @@ export async function markdown(request: { region?: number; article?: boolean }):
     if (pace.isDue) await pace.rest();
     if (pace.isOver) break;
   }
-  return { markdown: maskText(parts.filter(Boolean).join('\n\n')), complete: complete && !pace.isOver, trimmed };
+  return {
+    markdown: maskText(parts.filter(Boolean).join('\n\n')),
+    complete: complete && !pace.isOver,
+    trimmed,
+    undrawn,
+  };
 }
 
 /** The page's own main landmark if it has one, or else the smallest element around what Readability would keep. */

@@ -98,7 +98,7 @@ export function regionOf(element: Element): Node[] {
     start = wrapper;
   }
   const section: Node[] = [start];
-  for (let next = start.nextSibling; next && section.length < 20_000; next = next.nextSibling) {
+  for (let next = start.nextSibling; next; next = next.nextSibling) {
     const heading = next instanceof Element && (next.matches(HEADINGS) ? next : next.querySelector(HEADINGS));
     if (heading && levelOf(heading) <= level) break;
     section.push(next);

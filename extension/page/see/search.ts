@@ -1,6 +1,6 @@
 import { quote } from '../../../runtime/protocol/quote.ts';
 import type { Query } from '../../../runtime/protocol/seeing-link.ts';
-import type { Line } from '../../../runtime/protocol/seen-line.ts';
+import { type Line, NAME_LIMIT } from '../../../runtime/protocol/seen-line.ts';
 import { slotFor } from '../frame-slots.ts';
 import { elementFor } from '../refs.ts';
 import { intersect } from './box.ts';
@@ -9,13 +9,15 @@ import { boxOfItem, type Item, isOnScreen } from './item.ts';
 import { keyOf } from './keys.ts';
 import { type Matcher, matcherFor } from './matcher.ts';
 import { findLayers } from './modal.ts';
-import { collapse } from './name.ts';
+import { collapse, nameOf } from './name.ts';
 import { Pace } from './pace.ts';
 import { handlesOf } from './picks.ts';
 import { regionOf } from './route.ts';
 import { maskText } from './secrets.ts';
 import { shortlist } from './shortlist.ts';
-import { closestOf, parentOf } from './tree.ts';
+import { shownValueOf } from './state.ts';
+import { allRoots, closestOf, parentOf } from './tree.ts';
+import { isMostlyUndrawn, PARTLY_DRAWN, undrawnRowsIn } from './undrawn.ts';
 import { walk } from './walk.ts';
 
 export interface Match {
@@ -33,6 +35,8 @@ export interface Findings {
   total: number;
   slots: { slot: number; away?: string }[];
   complete: boolean;
+  /** The lists that have drawn only some of their rows. */
+  undrawn: string[];
 }
 
 interface Hit {
@@ -45,11 +49,19 @@ const TIME_MS = 6000;
 const LARGE = 2500;
 const KEPT = 40;
 const SNIPPET = 160;
+const VALUE_CHARACTERS = 16_000_000;
 
 export async function search({ query, region }: { query: Query; region?: number }): Promise<Findings> {
   const matcher = matcherFor(query);
   const pace = new Pace(TIME_MS);
-  if (region !== undefined) return searchIn(regionOf(elementFor(region)), matcher, pace);
+  const within = region === undefined ? undefined : regionOf(elementFor(region));
+  const findings = await (within ? searchIn(within, matcher, pace) : searchPage(matcher, pace));
+  const wholePage = findings.total === 0 ? allRoots(document) : [document];
+  const counted = undrawnRowsIn(within?.filter((node) => node instanceof Element) ?? wholePage);
+  return counted.length > 0 ? { ...findings, undrawn: counted } : findings;
+}
+
+async function searchPage(matcher: Matcher, pace: Pace): Promise<Findings> {
   const isLarge = document.getElementsByTagName('*')[LARGE] !== undefined;
   const likely = isLarge ? await shortlist(matcher.words, pace) : undefined;
   const early = likely && (await searchIn(likely, matcher, pace));
@@ -60,13 +72,14 @@ export async function search({ query, region }: { query: Query; region?: number 
 }
 
 async function searchIn(within: Node[] | undefined, matcher: Matcher, pace: Pace): Promise<Findings> {
-  const findings: Findings = { matches: [], total: 0, slots: [], complete: true };
+  const findings: Findings = { matches: [], total: 0, slots: [], complete: true, undrawn: [] };
   let hits: Hit[] = [];
   const best = (): Hit[] => hits.sort((one, other) => other.score - one.score).slice(0, KEPT);
   for (const item of walk({ skim: true, within })) {
     if (pace.isDue) await pace.rest();
-    findings.complete = !pace.isOver;
-    if (!findings.complete) break;
+    if (pace.isOver || item?.truncated) findings.complete = false;
+    if (pace.isOver) break;
+    if (item?.scrolls && isMostlyUndrawn(item.node as Element)) findings.undrawn = [PARTLY_DRAWN];
     if (item?.role === 'iframe') findings.slots.push({ slot: slotFor(item.node as Element), away: awayOf(item) });
     const hit = item && hitOn(item, matcher);
     if (!hit) continue;
@@ -106,9 +119,23 @@ function hitOn(item: Item, matcher: Matcher): Hit | undefined {
       score = Math.max(score, 2);
     }
   }
+  const passage = score < 1 && role && node instanceof Element && matchPastTheCut(item, node, matcher);
+  if (passage) {
+    description.marks = `${description.marks} matching ${quote(passage, 2 * SNIPPET)}`.trim();
+    score = 1;
+  }
   if (score === 0) return undefined;
   const bonus = (item.hasRef ? 0.02 : 0) + (isOnScreen(item) ? 0.01 : 0);
   return { item, description, score: score < 1 ? score * 0.9 + bonus : score + bonus };
+}
+
+/** A line shows only the start of a long value or name. This is the passage of the rest that matches. */
+function matchPastTheCut({ role, spelledOut, hasRef }: Item, element: Element, matcher: Matcher): string | undefined {
+  const name = hasRef && !spelledOut && role !== 'row' ? nameOf(element, role) : '';
+  const whole = [shownValueOf(element, VALUE_CHARACTERS) ?? '', name].find(
+    (text) => text.length > NAME_LIMIT && matcher.share(text) >= 1,
+  );
+  return whole && snippet(whole, matcher.indexIn(whole));
 }
 
 function matchOf({ item, description, score }: Hit, matcher: Matcher, modal: Element[] | undefined): Match {

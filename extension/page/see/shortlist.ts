@@ -36,7 +36,7 @@ export async function shortlist(words: string[], pace: Pace): Promise<Node[] | u
       if (node instanceof Element) {
         const shadow = shadowOf(node);
         if (shadow) roots.push(shadow);
-        if (node instanceof HTMLIFrameElement) frames.push(node);
+        if (node.matches('iframe, frame, object, embed')) frames.push(node);
       }
       const text = fold(node instanceof Element ? wordsOn(node) : (node as Text).data);
       if (!text) continue;

@@ -3,6 +3,8 @@ import { ariaRoleOf } from './role.ts';
 import { isSecret, MASK, maskText } from './secrets.ts';
 import { closestOf } from './tree.ts';
 
+export const VALUE_LIMIT = 100_000;
+
 const CHECKABLE = new Set(['checkbox', 'radio', 'switch', 'menuitemcheckbox', 'menuitemradio']);
 const VALUELESS_INPUTS = new Set(['button', 'checkbox', 'image', 'radio', 'reset', 'submit']);
 
@@ -23,10 +25,10 @@ export function checkedOf(element: Element): boolean | 'mixed' | undefined {
 }
 
 /** The value as the model may read it: a secret is a fixed mask, whatever its length. Undefined where there is none. */
-export function shownValueOf(element: Element): string | undefined {
+export function shownValueOf(element: Element, limit = VALUE_LIMIT): string | undefined {
   const value = valueIn(element);
   if (!value) return value;
-  return isSecret(element) ? MASK : maskText(value.slice(0, 100_000));
+  return isSecret(element) ? MASK : maskText(value.slice(0, limit));
 }
 
 function valueIn(element: Element): string | undefined {

@@ -32,6 +32,17 @@ export function asRead<Request, Result>(
   };
 }
 
+/** The same for work that never gives up the thread. */
+export function whileStill<Result>(work: () => Result): Result {
+  const outer = answers;
+  answers = new Map();
+  try {
+    return work();
+  } finally {
+    answers = outer;
+  }
+}
+
 export async function letMove(pause: Promise<unknown>): Promise<void> {
   answers = undefined;
   await pause;

@@ -58,13 +58,12 @@ const labelsByTarget = onceWhileStill((root: ParentNode) =>
   Map.groupBy(root.querySelectorAll('label'), ({ htmlFor }) => htmlFor),
 );
 
-/** A root and the shadow roots under it, as far as they can be found among a bounded number of elements. */
+/** A root and the shadow roots under it. */
 export function allRoots(root: Document | Element): ParentNode[] {
   const roots: ParentNode[] = [root];
-  let left = 100_000;
   for (const each of roots) {
     const walker = document.createTreeWalker(each, NodeFilter.SHOW_ELEMENT);
-    for (let node: Node | null = each; node && left-- > 0; node = walker.nextNode()) {
+    for (let node: Node | null = each; node; node = walker.nextNode()) {
       const shadow = node instanceof Element && node.localName !== 'reins-presence' && shadowOf(node);
       if (shadow) roots.push(shadow);
     }

@@ -2,29 +2,61 @@ import type { Condition, Phrase } from '../../../runtime/protocol/acting-link.ts
 import { quote } from '../../../runtime/protocol/quote.ts';
 import { Refusal } from '../../../runtime/protocol/refusal.ts';
 import type { Target } from '../../../runtime/protocol/target.ts';
+import { describeFrames, isPending, type UnreadFrame } from '../../../runtime/protocol/unread.ts';
 import type { Frame } from '../frame.ts';
 import type { HeldTab } from '../held-tab.ts';
 import { bestMatches, locate } from '../locate.ts';
-import { childAt } from '../see/reach.ts';
+import { inSubframes } from '../see/subframes.ts';
 import { pause } from '../signal.ts';
 import { DocumentGone } from '../withholding.ts';
 
-async function shows(tab: HeldTab, frame: Frame, text: string): Promise<boolean> {
-  const { shown, slots } = await frame.call('shows', text);
-  const inner = slots.map(async (slot) => {
-    const child = await childAt(tab, frame, slot);
-    return child?.allowed ? shows(tab, child, text).catch(() => false) : false;
-  });
-  return shown || (await Promise.all(inner)).includes(true);
+/** How a condition stands. */
+export interface Standing {
+  /** What does not hold, or null. */
+  unmet: Phrase | null;
+  /** For text that is gone: the frames in which it could not be looked for. */
+  caveat?: string;
 }
 
-async function isShown(tab: HeldTab, target: Target): Promise<boolean> {
+interface Presence {
+  shown: boolean;
+  unread: UnreadFrame[];
+}
+
+const FRAME_MS = 3000;
+
+async function presenceOfText(frame: Frame, text: string): Promise<Presence> {
+  const { shown, slots } = await frame.call('shows', text);
+  const inner = await inSubframes(frame, slots, FRAME_MS, (child) => presenceOfText(child, text));
+  return {
+    shown: shown || inner.some(({ value }) => value?.shown),
+    unread: inner.flatMap(({ value, unread }) => unread ?? value.unread),
+  };
+}
+
+async function presenceOfTarget(tab: HeldTab, target: Target): Promise<Presence> {
   if (target.by === 'ref' || target.by === 'point') {
     const { frame, id } = await locate(tab, target);
-    return frame.call('isShown', id);
+    return { shown: await frame.call('isShown', id), unread: [] };
   }
-  const [best] = await bestMatches(tab, target);
-  return best?.found[0] ? best.frame.call('isShown', best.found[0].handle.id) : false;
+  const { best, unread, complete } = await bestMatches(tab, target);
+  const [first] = best;
+  if (first?.found[0]) return { shown: await first.frame.call('isShown', first.found[0].handle.id), unread };
+  if (!complete) throw new Refusal('UNAVAILABLE', 'the page is too large to search to its end for the target');
+  return { shown: false, unread };
+}
+
+function notShown(what: string, { unread }: Presence): Standing {
+  const leftOut = unread.length > 0 ? `, though ${describeFrames(unread)} could not be read` : '';
+  return { unmet: [`${what} is not shown${leftOut}`] };
+}
+
+/** A frame that is slow to answer may still show the text. One that can never be read is named, and not waited for. */
+function standingOfGone(what: string, { shown, unread }: Presence): Standing {
+  if (shown) return { unmet: [`${what} is still shown`] };
+  const pending = unread.filter(isPending);
+  if (pending.length > 0) return { unmet: [`${what} may still be shown in ${describeFrames(pending)}`] };
+  return { unmet: null, caveat: unread.length > 0 ? `not looked for in ${describeFrames(unread)}` : undefined };
 }
 
 /** A part of the address, where `*` stands for anything. */
@@ -36,18 +68,28 @@ function isAt(url: string, pattern: string): boolean {
   });
 }
 
-/** What does not hold just now, or null. */
-export async function unmetOf(tab: HeldTab, { text, gone, url, target, load }: Condition): Promise<Phrase | null> {
+async function check(tab: HeldTab, { text, gone, url, target, load }: Condition): Promise<Standing> {
+  const top = await tab.frames.top();
+  if (url && !(top.allowed && isAt(top.url, url))) return { unmet: ['the address is ', { address: top.url }] };
+  if (load && !(await top.call('isLoaded'))) return { unmet: ['the page is still loading'] };
+  if (text) {
+    const presence = await presenceOfText(top, text);
+    if (!presence.shown) return notShown(quote(text, 60), presence);
+  }
+  if (target) {
+    const presence = await presenceOfTarget(tab, target);
+    if (!presence.shown) return notShown('the target', presence);
+  }
+  return gone ? standingOfGone(quote(gone, 60), await presenceOfText(top, gone)) : { unmet: null };
+}
+
+/** How the condition stands just now. */
+export async function standingOf(tab: HeldTab, condition: Condition): Promise<Standing> {
   try {
-    const top = await tab.frames.top();
-    if (url && !(top.allowed && isAt(top.url, url))) return ['the address is ', { address: top.url }];
-    if (load && !(await top.call('isLoaded'))) return ['the page is still loading'];
-    if (text && !(await shows(tab, top, text))) return [`${quote(text, 60)} is not shown`];
-    if (gone && (await shows(tab, top, gone))) return [`${quote(gone, 60)} is still shown`];
-    return target && !(await isShown(tab, target)) ? ['the target is not shown'] : null;
+    return await check(tab, condition);
   } catch (error) {
-    if (error instanceof DocumentGone) return ['the page is changing'];
-    if (error instanceof Refusal && error.code === 'UNAVAILABLE') return [error.message];
+    if (error instanceof DocumentGone) return { unmet: ['the page is changing'] };
+    if (error instanceof Refusal && error.code === 'UNAVAILABLE') return { unmet: [error.message] };
     throw error;
   }
 }
@@ -57,11 +99,11 @@ export async function waitFor(
   condition: Condition,
   timeoutMs: number,
   signal: AbortSignal,
-): Promise<Phrase | null> {
+): Promise<Standing> {
   const deadline = performance.now() + timeoutMs;
   for (let gap = 10; ; gap = Math.min(2 * gap, 100)) {
-    const unmet = await unmetOf(tab, condition);
-    if (!unmet || performance.now() >= deadline) return unmet;
+    const standing = await standingOf(tab, condition);
+    if (!standing.unmet || performance.now() >= deadline) return standing;
     await pause(Math.min(gap, deadline - performance.now()));
     signal.throwIfAborted();
     tab.requireHeld();

@@ -13,7 +13,7 @@ import { pause, Signal } from '../signal.ts';
 import { withheldBy } from '../withholding.ts';
 import { planCheck, planClick, planHover } from './clicks.ts';
 import { putOnClipboard } from './clipboard.ts';
-import { unmetOf, waitFor } from './condition.ts';
+import { type Standing, standingOf, waitFor } from './condition.ts';
 import { planDialog } from './dialog.ts';
 import { planDrag } from './drag.ts';
 import { planPress } from './keys.ts';
@@ -105,14 +105,18 @@ async function withExpectation(
 ): Promise<Finding> {
   if (!expect) return found;
   const { timeoutMs = EXPECT_MS, ...condition } = expect;
-  const unmet = await waitFor(tab, condition, timeoutMs, signal).catch((error) => {
+  const { unmet, caveat } = await waitFor(tab, condition, timeoutMs, signal).catch((error): Standing => {
     if (error instanceof Refusal && (error.code === 'DIALOG_OPEN' || error.code === 'ORIGIN_DENIED'))
-      return ['the page cannot be read'];
+      return { unmet: ['the page cannot be read'] };
     throw error;
   });
   if (unmet) return mismatch('expect', 'expect was not met: ', ...unmet, '; ', ...found.detail);
   if (heldBefore) return { ...found, detail: [...found.detail, '; expect already held before the step'] };
-  return effect('expect', 'expect was met', ...(found.finding === 'nothing' ? [] : ['; ', ...found.detail]));
+  return effect(
+    'expect',
+    caveat ? `expect was met (${caveat})` : 'expect was met',
+    ...(found.finding === 'nothing' ? [] : ['; ', ...found.detail]),
+  );
 }
 
 /** A cancelled command is over before the next begins, or it would go on sending under that one's signal. */
@@ -136,7 +140,7 @@ async function prepare(tab: HeldTab, action: string, step: Step, signal: AbortSi
     const found = planned.target?.handle;
     const early = aimed && aimed.id === found?.id ? await judged : undefined;
     const risk = early === undefined ? await riskOfStep(tab, step, found) : early;
-    const expected = step.expect !== undefined && !tab.control.dialog && (await unmetOf(tab, step.expect)) === null;
+    const expected = step.expect !== undefined && !tab.control.dialog && !(await standingOf(tab, step.expect)).unmet;
     steppingOf(tab).prepared = { action, step, plan: planned, expected };
     const { origin } = planned.frame ?? (await tab.frames.top());
     return { target: planned.target, origin, checks: planned.checks, risk };
@@ -196,5 +200,5 @@ export const actingCommands: TabCommands<typeof actingMethods> = {
     const inPages = await Promise.all([...frames].map((frame) => orNothing(frame.call('takeLate'), 1000)));
     return [...inPages.flatMap((phrases) => phrases ?? []), ...late.splice(0)];
   },
-  wait: async (tab, { condition, timeoutMs }, signal) => ({ unmet: await waitFor(tab, condition, timeoutMs, signal) }),
+  wait: (tab, { condition, timeoutMs }, signal) => waitFor(tab, condition, timeoutMs, signal),
 };

@@ -9,17 +9,17 @@ export const seeingCommands: TabCommands<typeof seeingMethods> = {
   'see.look': view,
   'see.controls': controlsInShot,
   'see.screenshot': screenshot,
-  'see.frames': async (tab) => frameTree(tab, await tab.frames.top()),
+  'see.frames': async (tab) => frameTree(await tab.frames.top()),
   async 'see.search'(tab, { target, query }) {
     const { frame, region } = await startOf(tab, target);
-    return search(tab, frame, query, region);
+    return search(frame, query, region);
   },
   async 'see.markdown'(tab, { target, article }) {
     const { frame, region } = await startOf(tab, target);
-    return markdown(tab, frame, { region, article });
+    return markdown(frame, { region, article });
   },
   async 'see.extract'(tab, { target, css, attribute }) {
     const { frame, region } = await startOf(tab, target);
-    return extract(tab, frame, { css, attribute, region });
+    return extract(frame, { css, attribute, region });
   },
 };

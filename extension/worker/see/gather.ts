@@ -2,20 +2,20 @@ import { maskUrl } from '../../../runtime/protocol/mask.ts';
 import { quote } from '../../../runtime/protocol/quote.ts';
 import type { Findings, Query, SeenLine, Selection } from '../../../runtime/protocol/seeing-link.ts';
 import { FRAME_MARK } from '../../../runtime/protocol/seen-line.ts';
+import { describeFrame, type UnreadFrame } from '../../../runtime/protocol/unread.ts';
 import type { Reading } from '../../page/see/markdown.ts';
 import type { Frame } from '../frames.ts';
-import type { HeldTab } from '../held-tab.ts';
 import { toTop } from '../locate.ts';
-import { childAt, frameMarks, orNothing, siteOf } from './reach.ts';
+import { orNothing } from './reach.ts';
+import { inSubframes } from './subframes.ts';
 
 // Each of these reads a document and then the frames in it.
 
 const LIBRARIES = 'reader.js';
 const FRAME_MS = 10_000;
-const MAX_FRAMES = 40;
 const MAX_MARKDOWN = 2_000_000;
 
-export async function search(tab: HeldTab, frame: Frame, query: Query, region?: number): Promise<Findings> {
+export async function search(frame: Frame, query: Query, region?: number): Promise<Findings> {
   if ('pattern' in query) await frame.tab.whileHeld(() => frame.load(LIBRARIES));
   const found = await frame.call('search', { query, region });
   const matches = await Promise.all(
@@ -25,21 +25,23 @@ export async function search(tab: HeldTab, frame: Frame, query: Query, region?: 
       where: point ? await pointOnPage(frame, point) : away,
     })),
   );
-  const findings: Findings = { matches, total: found.total, complete: found.complete, unread: [] };
-  const inner = await Promise.all(
-    found.slots.slice(0, MAX_FRAMES).map(async ({ slot, away }) => {
-      const child = await childAt(tab, frame, slot);
-      return { child, away, part: child?.allowed ? await orNothing(search(tab, child, query), FRAME_MS) : undefined };
-    }),
+  const { total, complete, undrawn, slots } = found;
+  const findings: Findings = { matches, total, complete, undrawn, unread: [] };
+  const inner = await inSubframes(
+    frame,
+    slots.map(({ slot }) => slot),
+    FRAME_MS,
+    (child) => search(child, query),
   );
-  for (const { child, away, part } of inner) {
-    if (!part) {
-      if (child) findings.unread.push(frameMarks(child));
+  for (const [index, { value: part, unread }] of inner.entries()) {
+    if (unread) {
+      findings.unread.push(unread);
       continue;
     }
-    findings.matches.push(...part.matches.map((match) => ({ ...match, where: away ?? match.where })));
+    findings.matches.push(...part.matches.map((match) => ({ ...match, where: slots[index]?.away ?? match.where })));
     findings.total += part.total;
     findings.complete &&= part.complete;
+    findings.undrawn.push(...part.undrawn);
     findings.unread.push(...part.unread);
   }
   return findings;
@@ -51,64 +53,55 @@ async function pointOnPage(frame: Frame, point: { x: number; y: number }): Promi
 }
 
 export async function markdown(
-  tab: HeldTab,
   frame: Frame,
   request: { region?: number; article?: boolean },
-): Promise<Reading> {
+): Promise<Reading & { unread: UnreadFrame[] }> {
   await frame.tab.whileHeld(() => frame.load(LIBRARIES));
   const reading = await frame.call('markdown', request);
-  const pieces = await Promise.all(
-    reading.markdown.split(FRAME_MARK).map(async (piece, index) => {
-      if (index % 2 === 0) return piece;
-      const child = index < 2 * MAX_FRAMES ? await childAt(tab, frame, Number(piece)) : undefined;
-      if (!child?.allowed) return child ? `[frame: ${frameMarks(child)}]` : '';
-      const inner = await orNothing(markdown(tab, child, {}), FRAME_MS);
-      reading.complete &&= inner?.complete ?? true;
-      return inner?.markdown ?? `[frame: ${siteOf(child)} not answering]`;
-    }),
-  );
+  // Text and the slots of frames take turns.
+  const pieces = reading.markdown.split(FRAME_MARK);
+  const slots = pieces.filter((_, index) => index % 2 === 1).map(Number);
+  const inner = await inSubframes(frame, slots, FRAME_MS, (child) => markdown(child, {}));
+  for (const [index, { value, unread }] of inner.entries()) {
+    pieces[2 * index + 1] = unread ? `[frame: ${describeFrame(unread)}]` : value.markdown;
+  }
   const whole = pieces.join('');
   return {
     ...reading,
     markdown: whole.slice(0, MAX_MARKDOWN),
-    complete: reading.complete && whole.length <= MAX_MARKDOWN,
+    complete: reading.complete && whole.length <= MAX_MARKDOWN && inner.every(({ value }) => value?.complete ?? true),
+    undrawn: [...reading.undrawn, ...inner.flatMap(({ value }) => value?.undrawn ?? [])],
+    unread: inner.flatMap(({ value, unread }) => unread ?? value.unread),
   };
 }
 
 export async function extract(
-  tab: HeldTab,
   frame: Frame,
   request: { css: string; attribute?: string; region?: number },
 ): Promise<Selection> {
-  const { slots, ...selection } = await frame.call('extract', request);
-  const inner = await Promise.all(
-    slots.slice(0, MAX_FRAMES).map(async (slot) => {
-      const child = await childAt(tab, frame, slot);
-      return child?.allowed ? orNothing(extract(tab, child, { ...request, region: undefined }), FRAME_MS) : undefined;
-    }),
-  );
-  for (const part of inner) {
-    selection.count += part?.count ?? 0;
-    selection.matches.push(...(part?.matches ?? []));
-  }
-  return selection;
+  const { slots, ...own } = await frame.call('extract', request);
+  const inner = await inSubframes(frame, slots, FRAME_MS, (child) => extract(child, { ...request, region: undefined }));
+  const parts = [own, ...inner.flatMap(({ value }) => value ?? [])];
+  return {
+    count: parts.reduce((sum, { count }) => sum + count, 0),
+    matches: parts.flatMap(({ matches }) => matches),
+    undrawn: parts.flatMap(({ undrawn }) => undrawn),
+    unread: inner.flatMap(({ value, unread }) => unread ?? value.unread),
+  };
 }
 
-export async function frameTree(tab: HeldTab, frame: Frame, depth = 0): Promise<SeenLine[]> {
-  const branches = (await frame.call('frameBoxes')).map(async ({ slot, id, name, box }) => {
-    const child = await childAt(tab, frame, slot);
-    const marks = [child?.allowed ? quote(maskUrl(child.url), 200) : frameMarks(child), !box && 'hidden'];
-    const line = {
-      document: frame.document,
-      key: '',
-      depth,
-      role: 'iframe',
-      name,
-      id,
-      marks: marks.filter(Boolean).join(' '),
-    };
-    const inner = child?.allowed ? await orNothing(frameTree(tab, child, depth + 1), FRAME_MS) : [];
-    return [line, ...(inner ?? [])];
+export async function frameTree(frame: Frame, depth = 0): Promise<SeenLine[]> {
+  const boxes = await frame.call('frameBoxes');
+  const inner = await inSubframes(
+    frame,
+    boxes.map(({ slot }) => slot),
+    FRAME_MS,
+    (child) => frameTree(child, depth + 1),
+  );
+  return inner.flatMap(({ frame: child, value, unread }, index) => {
+    const { id, name = '', box } = boxes[index] ?? {};
+    const state = unread ? describeFrame(unread) : quote(maskUrl(child.url), 200);
+    const marks = box ? state : `${state} hidden`;
+    return [{ document: frame.document, key: '', depth, role: 'iframe', name, id, marks }, ...(value ?? [])];
   });
-  return (await Promise.all(branches)).flat();
 }

@@ -6,7 +6,7 @@ import { orNothing } from './reach.ts';
 
 /** The debugger lists a whole document's listeners or none, and a large one can have thousands. */
 const SMALL_DOCUMENT = `document.getElementsByTagName('*')[3000] ? null : document`;
-const NEW_PER_LOOK = 100;
+const NEW_PER_LOOK = 300;
 const MAX_SESSIONS = 4;
 const TIME_MS = 2000;
 const objectGroup = 'reins-listeners';
@@ -18,26 +18,36 @@ const ANSWER_PROBES = `(...nodes) => {
 /** The nodes that already answer, as `session/node`, for each top document. */
 const answering = new WeakMap<Frame, Set<string>>();
 
-/** An element that is missed here is shown as text, which can still be clicked, so a failure is let pass. */
-export async function revealListeners(tab: HeldTab, top: Frame): Promise<void> {
+/** Says whether it got to all of them. An element that is missed is shown as text, which can still be clicked. */
+export async function revealListeners(tab: HeldTab, top: Frame): Promise<boolean> {
+  if (!top.allowed) return true;
   const known = answering.get(top) ?? new Set();
   answering.set(top, known);
   const pierce = tab.frames.known.every(({ allowed }) => allowed);
   const sessions = [undefined, ...(pierce ? [...tab.control.sessions].slice(0, MAX_SESSIONS) : [])];
-  if (top.allowed)
-    await Promise.all(sessions.map((session) => orNothing(revealIn(tab, session, pierce, known), TIME_MS)));
+  const done = await Promise.all(sessions.map((session) => orNothing(revealIn(tab, session, pierce, known), TIME_MS)));
+  const skipsFrames = pierce
+    ? tab.control.sessions.size > MAX_SESSIONS
+    : tab.frames.known.some(({ parent, allowed }) => parent && allowed);
+  return done.every(Boolean) && !skipsFrames;
 }
 
-async function revealIn(tab: HeldTab, session: string | undefined, pierce: boolean, known: Set<string>): Promise<void> {
+async function revealIn(
+  tab: HeldTab,
+  session: string | undefined,
+  pierce: boolean,
+  known: Set<string>,
+): Promise<boolean> {
   const { objectId } = (await tab.cdp('Runtime.evaluate', { expression: SMALL_DOCUMENT, silent: true }, session))
     .result;
-  if (!objectId) return;
+  if (!objectId) return false;
   const { listeners } = await tab.cdp('DOMDebugger.getEventListeners', { objectId, depth: -1, pierce }, session);
   const listening = new Set(
     listeners.flatMap(({ type, backendNodeId }) => (PRESS_EVENTS.includes(type) && backendNodeId) || []),
   );
-  const fresh = [...listening].filter((node) => !known.has(`${session}/${node}`)).slice(0, NEW_PER_LOOK);
-  if (fresh.length === 0) return;
+  const unknown = [...listening].filter((node) => !known.has(`${session}/${node}`));
+  const fresh = unknown.slice(0, NEW_PER_LOOK);
+  if (fresh.length === 0) return true;
   for (const node of fresh) known.add(`${session}/${node}`);
   const resolved = await Promise.all(
     fresh.map((backendNodeId) =>
@@ -54,4 +64,5 @@ async function revealIn(tab: HeldTab, session: string | undefined, pierce: boole
   }));
   await Promise.all(calls.map((call) => tab.cdp('Runtime.callFunctionOn', call, session)));
   tab.cdp('Runtime.releaseObjectGroup', { objectGroup }, session).catch(() => {});
+  return fresh.length === unknown.length;
 }

@@ -28,9 +28,3 @@ export function childAt(tab: HeldTab, parent: Frame, slot: number): Promise<Fram
 export function siteOf({ origin }: Frame): string {
   return origin.slice(0, 64);
 }
-
-/** What a frame's line says of its document. */
-export function frameMarks(frame: Frame | undefined): string {
-  if (!frame) return 'not loaded';
-  return frame.allowed ? siteOf(frame) : `${siteOf(frame)} not allowed`;
-}

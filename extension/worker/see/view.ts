@@ -2,11 +2,13 @@ import { Refusal } from '../../../runtime/protocol/refusal.ts';
 import type { SeenLine, Since, Unfinished, View } from '../../../runtime/protocol/seeing-link.ts';
 import { costOf } from '../../../runtime/protocol/seen-line.ts';
 import type { Target } from '../../../runtime/protocol/target.ts';
+import { describeFrame } from '../../../runtime/protocol/unread.ts';
 import type { Look, LookRequest } from '../../page/see/look.ts';
 import type { Frame } from '../frames.ts';
 import type { HeldTab } from '../held-tab.ts';
 import { revealListeners } from './listeners.ts';
-import { childAt, frameMarks, orNothing, startOf } from './reach.ts';
+import { siteOf, startOf } from './reach.ts';
+import { type FrameResult, inSubframes } from './subframes.ts';
 
 interface ViewRequest extends Pick<LookRequest, 'budget' | 'dom' | 'outline' | 'screenOnly'> {
   target?: Target;
@@ -24,16 +26,35 @@ interface Part {
 const FRAME_MS = 2500;
 const MAX_FRAME_DEPTH = 8;
 const LEAST_BUDGET = 800;
+const FRAME_MARK_BYTES = 14;
 
 const bytesIn = (lines: SeenLine[]): number =>
   lines.reduce((sum, line) => sum + costOf(line, line.id !== undefined), 0);
+
+/** What a frame's line says of its document. */
+function frameMarks({ frame, value, unread }: FrameResult<Part | undefined>): string {
+  if (unread) return describeFrame(unread);
+  return value ? siteOf(frame) : `${siteOf(frame)} nested too deep: observe it by its ref`;
+}
+
+/** About how many of the frames in a window may be read. The others need no share of its bytes. */
+async function readableAmong(parent: Frame, count: number): Promise<number> {
+  if (count <= 1) return 1;
+  const { frames } = parent.tab;
+  const isChild = (frame: Frame): boolean => frame.parent === parent;
+  const known = frames.known.filter(isChild);
+  const children = known.length >= count ? known : (await frames.all()).filter(isChild);
+  return Math.max(1, Math.min(count, children.filter(({ allowed }) => allowed).length));
+}
 
 /** One window of a tab, with each frame's lines under the frame's own. */
 export async function view(tab: HeldTab, request: ViewRequest): Promise<View> {
   const { budget, dom, since, outline, screenOnly } = request;
   const top = await tab.frames.top();
   const { document } = top;
-  if (!request.quick) await Promise.all([revealListeners(tab, top), top.allowed && tab.whileHeld(() => top.wake())]);
+  const [listenersKnown] = request.quick
+    ? [true]
+    : await Promise.all([revealListeners(tab, top), top.allowed && tab.whileHeld(() => top.wake())]);
   const looks: View['looks'] = {};
 
   async function lookInto(frame: Frame, asked: LookRequest, nesting = 0): Promise<Part> {
@@ -46,25 +67,24 @@ export async function view(tab: HeldTab, request: ViewRequest): Promise<View> {
     const holders = look.lines.flatMap(({ slot }, index) =>
       slot === undefined ? [] : [{ slot, line: lines[index] as SeenLine }],
     );
-    const children = await Promise.all(holders.map(({ slot }) => childAt(tab, frame, slot)));
-    for (const [index, { line }] of holders.entries())
-      line.marks = `${line.marks} ${frameMarks(children[index])}`.trim();
-    const spare = asked.budget - bytesIn(lines) - (look.outline?.bytes ?? 0) - 14 * holders.length;
-    const share = Math.max(since ? LEAST_BUDGET : 0, spare / children.filter((child) => child?.allowed).length);
-    const inner = new Map<SeenLine, Part>();
-    await Promise.all(
-      holders.map(async ({ line }, index) => {
-        const child = children[index];
-        if (!child?.allowed || nesting >= MAX_FRAME_DEPTH) return;
-        const part = await orNothing(
-          lookInto(child, { budget: share, dom, depth: line.depth + 1 }, nesting + 1),
-          FRAME_MS,
-        );
-        line.holds = child.document;
-        if (part) inner.set(line, part);
-        else line.marks += ' not answering';
-      }),
+    const spare = asked.budget - bytesIn(lines) - (look.outline?.bytes ?? 0) - FRAME_MARK_BYTES * holders.length;
+    const share = Math.max(since ? LEAST_BUDGET : 0, spare / (await readableAmong(frame, holders.length)));
+    const results = await inSubframes(
+      frame,
+      holders.map(({ slot }) => slot),
+      FRAME_MS,
+      async (child, index) => {
+        const depth = (holders[index]?.line.depth ?? 0) + 1;
+        return nesting < MAX_FRAME_DEPTH ? lookInto(child, { budget: share, dom, depth }, nesting + 1) : undefined;
+      },
     );
+    const inner = new Map<SeenLine, Part>();
+    for (const [index, { line }] of holders.entries()) {
+      const result = results[index] as FrameResult<Part | undefined>;
+      line.marks = `${line.marks} ${frameMarks(result)}`.trim();
+      if (result.frame?.allowed) line.holds = result.frame.document;
+      if (result.value) inner.set(line, result.value);
+    }
     const shown = [...(asked.shown ?? []), ...lines.map(({ key }) => key)];
     const rest = look.resume ? [{ document: frame.document, region: asked.region, resume: look.resume, shown }] : [];
     return {
@@ -111,5 +131,6 @@ export async function view(tab: HeldTab, request: ViewRequest): Promise<View> {
       entries: look.outline.entries.map((entry) => ({ ...entry, document })),
     },
     left: look.left,
+    listenersUnknown: !listenersKnown,
   };
 }
