@@ -1,4 +1,6 @@
 import type { Withheld } from '../../../runtime/protocol/acting-link.ts';
+import { allWatches } from '../effects/causes.ts';
+import { isChanging } from '../effects/changing.ts';
 import { lineageOf } from '../effects/unmarked.ts';
 import { named } from '../refs.ts';
 import { PageRefusal } from '../refusal.ts';
@@ -6,15 +8,22 @@ import { collapse, nameOf } from '../see/name.ts';
 import { isControl } from '../see/role.ts';
 import { allRoots, closestOf } from '../see/tree.ts';
 import { isSeen } from '../see/visibility.ts';
+import { isCookieNotice, takesClosingForConsent } from './cookie-notice.ts';
 
 const DIALOG = 'dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]';
-const CONSENT = /cookie|consent|gdpr|privacy (?:choices|preferences|settings)|your privacy|隐私(?:设置|偏好)/i;
 const DECLINE =
   /^(?:(?:reject|decline|refuse|deny)(?: all| optional| non-essential| additional)?(?: cookies)?|(?:(?:use|accept|allow) )?(?:only )?(?:strictly )?(?:necessary|essential|required)(?: cookies)?(?: only)?|continue without accepting|(?:i )?do not (?:accept|agree|consent)|(?:全部)?拒绝(?:全部|所有)?|仅(?:接受|使用)?必要.*|alle ablehnen|ablehnen|tout refuser|refuser|rechazar(?: todo)?)$/i;
 const CLOSE =
   /^(?:[×✕✖x]|(?:close|dismiss)(?: (?:this |the )?(?:ad|banner|dialog|message|modal|notice|notification|offer|overlay|popup|window))?|no,? thanks?(?: you)?|not now|maybe later|skip|关闭|以后再说|暂不|不了|跳过)$/i;
 const WEIGHTY =
   /\b(?:pay|payment|buy|purchase|checkout|delete|erase|remove|discard|(?:sign|log) ?(?:out|off))\b|支付|付款|购买|删除|退出|注销/i;
+
+/** An overlay whose look has not changed for this long is staying. */
+const STEADY_MS = 100;
+/** An overlay may take this long to start leaving after a step. */
+const AFTER_STEP_MS = 500;
+
+const looks = new WeakMap<Element, { look: string; since: number }>();
 
 export function fillsTheView(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();
@@ -44,13 +53,28 @@ function closerOf(layer: Element): Withheld['closer'] {
     name: collapse(nameOf(control)).replace(/[.!。]$/, ''),
   }));
   if (controls.some(({ name }) => WEIGHTY.test(name))) return undefined;
-  const consent = CONSENT.test(`${layer.id} ${layer.ariaLabel} ${layer.textContent.slice(0, 2000)}`);
-  const declining = consent ? controls.find(({ name }) => DECLINE.test(name)) : undefined;
-  const closing = declining ?? controls.find(({ name }) => CLOSE.test(name));
-  return closing && { control: named(closing.control), consent };
+  const declining = controls.filter(({ name }) => DECLINE.test(name));
+  const closing = controls.find(({ name }) => CLOSE.test(name));
+  const answer = declining[0] ?? (takesClosingForConsent(layer) ? undefined : closing);
+  // Once the agent has worked in an overlay, answering it is the agent's business.
+  const isUntouched = !allWatches().some(({ target, reached }) => reached && lineageOf(target).includes(layer));
+  if (answer && isUntouched && isCookieNotice(layer, answer.name))
+    return { control: named(answer.control), consent: true };
+  return closing && { control: named(closing.control), consent: false };
 }
 
-/** A card's stretched link, or a hint that is drawn over its field. */
+/** Scripts fade and slide an overlay out with no animation to ask about, so its look is compared between tries. */
+function mayBeLeaving(hit: Element): boolean {
+  const now = performance.now();
+  const { x, y, width, height } = hit.getBoundingClientRect();
+  const look = [x, y, width, height, ...lineageOf(hit).map((each) => getComputedStyle(each).opacity)].join();
+  const before = looks.get(hit);
+  const since = before?.look === look ? before.since : now;
+  looks.set(hit, { look, since });
+  return now - since < STEADY_MS || allWatches().some(({ reached }) => reached && now - reached < AFTER_STEP_MS);
+}
+
+/** A hint that is drawn over its field, or a link that is drawn over a card. */
 function mayStandFor(element: Element, layer: Element): boolean {
   const { role, name } = named(layer);
   const holder = (layer as HTMLElement).offsetParent;
@@ -66,5 +90,10 @@ export function coveredBy(element: Element, hit: Element): PageRefusal {
     ? ' If it belongs to the target, click it instead.'
     : ' Deal with that first.';
   const next = closer ? [' Close it with ', closer.control, ', or pass dismiss.'] : [advice];
-  return new PageRefusal('COVERED', [named(layer), ' lies over it.', ...next], { target: named(element), closer });
+  const passing = mayBeLeaving(hit) || (!closer?.consent && isChanging());
+  return new PageRefusal('COVERED', [named(layer), ' lies over it.', ...next], {
+    target: named(element),
+    closer,
+    passing,
+  });
 }
