@@ -106,6 +106,33 @@ describe('what a ref means', () => {
   });
 });
 
+describe('what a person would take for the target', () => {
+  const card = `<style>a::after { content: ''; position: absolute; inset: 0 }</style>
+    <div style="position: relative; width: 200px"><h2>River loop</h2><button id="go">Go</button><a href="#river">More</a></div>`;
+
+  test("a card's title stands for its stretched link, and a button under that link does not", async () => {
+    const tab = await stack.claim(card);
+    expect(await tab.act(GO)).toMatch(/^refused COVERED/);
+    expect(await tab.act({ action: 'click', target: 'text=River loop' })).toMatch(/^verified/);
+    expect(await tab.page.evaluate('location.hash')).toBe('#river');
+  });
+
+  test('a thin curve is pressed on its stroke', async () => {
+    const tab = await stack.claim(`<svg width="400" height="300"><g id="go" onclick="out.append('hit')">
+      <path d="M10 290Q10 10 390 30" fill="none" stroke="teal" stroke-width="2"/></g></svg><p id="out"></p>`);
+    expect(await tab.act(GO)).toMatch(/^verified/);
+    expect(await tab.text('#out')).toBe('hit');
+  });
+
+  test('a suggestion that is picked as the button goes down is no loss of the typed text', async () => {
+    const tab = await stack.claim(`<input id="q" aria-label="Port" oninput="go.hidden = false">
+      <button id="go" hidden onmousedown="q.value = this.textContent; this.hidden = true">Norley Quay</button>`);
+    const result = await tab.act({ action: 'type', target: 'label=Port', value: 'Nor' }, GO);
+    expect(outcomesOf(result), result).toEqual(['verified', 'verified']);
+    expect(result).not.toContain('did not last');
+  });
+});
+
 describe('overlays', () => {
   const covered = (overlay) =>
     `${button(`out.textContent = 'Done'`)}<div id="veil" style="position: fixed; inset: 0; background: #fff8" onclick="window.pressed = event.target.textContent; this.remove()">${overlay}</div>`;
@@ -115,6 +142,37 @@ describe('overlays', () => {
     expect(await tab.act(GO)).toMatch(/^verified.*first closed the cookie banner with button "Reject all"/);
     expect(await tab.page.evaluate('[pressed, out.textContent]')).toEqual(['Reject all', 'Done']);
     expect(JSON.stringify(await stack.journal())).toContain('Reject all');
+  });
+
+  test.each([
+    '<h2>We value your privacy</h2>We and our partners use cookies to measure ads. <button>Decline</button>',
+    'Diese Website verwendet Cookies. <button>Ablehnen</button>',
+    '本网站使用 Cookie 来改善体验。<button>拒绝</button>',
+  ])('%s is a cookie notice', async (overlay) => {
+    const tab = await stack.claim(covered(overlay));
+    expect(await tab.act(GO)).toMatch(/^verified.*first closed the cookie banner/);
+  });
+
+  test.each([
+    '<h2>Consent to surgery</h2>Please answer today. We use cookies. <button>Decline</button>',
+    'Share your records under the GDPR? <a href="#">Cookie policy</a> <button>Decline</button>',
+    'Sam invites you to bake cookies. <button>Accept</button><button>Decline</button>',
+    'We use cookies, and our terms have changed. <button>Agree</button><button>Decline</button>',
+    'We use cookies. <input aria-label="Email"><button>Close</button>',
+    'We use cookies. By closing this you accept them. <button>Close</button>',
+  ])('%s is not answered unasked', async (overlay) => {
+    const tab = await stack.claim(covered(overlay));
+    expect(await tab.act(GO)).toMatch(/^refused COVERED/);
+    expect(await tab.page.evaluate('window.pressed')).toBeUndefined();
+  });
+
+  test('an overlay that a script is fading out is waited for, and not pressed', async () => {
+    const tab = await stack.claim(`${covered('We use cookies. <button>Reject all</button>')}<script>
+      const fade = () => ((veil.style.opacity ||= 1), (veil.style.opacity -= 0.02) > 0 ? requestAnimationFrame(fade) : veil.remove());
+    </script>`);
+    await tab.page.evaluate('fade()');
+    expect(await tab.act(GO)).toMatch(/^verified/);
+    expect(await tab.page.evaluate('window.pressed')).toBeUndefined();
   });
 
   test('another overlay is closed only when the step says dismiss', async () => {

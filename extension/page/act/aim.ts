@@ -4,12 +4,14 @@ import { lineageOf } from '../effects/unmarked.ts';
 import { frameIn, mapped, placementOf } from '../frame-slots.ts';
 import { named } from '../refs.ts';
 import { PageRefusal } from '../refusal.ts';
-import { type Box, hitAt, intersect, isFlat, panOfView, viewportBox } from '../see/box.ts';
+import { type Box, boxOf, hitAt, intersect, isFlat, panOfView, viewportBox } from '../see/box.ts';
 import { hasAtMost } from '../see/handlers.ts';
+import { imageOf } from '../see/image-map.ts';
 import { ariaRoleOf, isControl, isControlRole } from '../see/role.ts';
 import { childrenOf, closestOf, labelsOf, parentOf } from '../see/tree.ts';
 import { isRendered } from '../see/visibility.ts';
 import { coveredBy, fillsTheView } from './cover.ts';
+import { cardOf, pointsInShape } from './shapes.ts';
 
 /** Where in the view a target is tried. Sticky bars lie along the edges, so the middle comes first. */
 const PLACES = [
@@ -20,13 +22,31 @@ const PLACES = [
   ['center', 0.2],
 ] as const;
 const FRACTIONS = [0.5, 0.25, 0.75, 0.06, 0.94];
+const MAX_LIST_BOX_HEIGHT = 120;
 
 const isWithin = (inner: Element | null, outer: Element): boolean =>
   Boolean(closestOf(inner, (each) => each === outer));
 
+/** The box in which a list draws its choice or its placeholder, beside or over its own input. */
+function boxAroundList(input: HTMLInputElement): Element | undefined {
+  const isBox = (each: Element): boolean =>
+    each !== document.body &&
+    each.clientHeight <= MAX_LIST_BOX_HEIGHT &&
+    !each.querySelector('label') &&
+    each.querySelectorAll('input:not([type=hidden]), select, textarea').length === 1;
+  const boxes = lineageOf(input).slice(1, 5).filter(isBox);
+  const hasEdge = (each: Element): boolean => {
+    const { borderBottomWidth, boxShadow } = getComputedStyle(each);
+    return borderBottomWidth !== '0px' || boxShadow !== 'none';
+  };
+  return boxes.find(hasEdge);
+}
+
 /** An input that the page hides and draws over is worked through its wrapper. */
 function wrapperOf(element: Element): Element | undefined {
   if (!(element instanceof HTMLInputElement)) return undefined;
+  const listBox = element.role === 'combobox' && boxAroundList(element);
+  if (listBox) return listBox;
   const hidden = element.offsetWidth < 8 || getComputedStyle(element).opacity === '0';
   if (!hidden) return undefined;
   const isOwn = (each: Element): boolean =>
@@ -46,8 +66,11 @@ export function surfacesOf(element: Element): Element[] {
 }
 
 function boxesOf(element: Element): Box[] {
+  if (element instanceof HTMLAreaElement || element instanceof SVGGeometryElement) return [boxOf(element)];
   const own = [...element.getClientRects()].filter(({ width, height }) => width > 1 && height > 1);
   if (own.length > 0) return own.slice(0, 6);
+  const card = cardOf(element);
+  if (card) return [card.getBoundingClientRect()];
   // It has no box of its own, or only floats and positioned children.
   const children = Array.prototype.slice.call(childrenOf(element), 0, 6) as Node[];
   return children.flatMap((child) => {
@@ -68,6 +91,15 @@ function* pointsOn(surface: Element): Iterable<Point> {
         yield { x: left + (right - left) * across, y: top + (bottom - top) * down };
     }
   }
+  yield* pointsInShape(surface);
+}
+
+/** A card's title or picture stands for the link that is stretched over the card. Another control in it does not. */
+function isPartOfCardLink(element: Element, hit: Element | null): boolean {
+  const link = hit?.closest('a[href]');
+  const card = link && cardOf(link);
+  if (!card || !isWithin(element, card)) return false;
+  return closestOf(element, (each) => each === card || isOwnControl(each) || each.localName === 'label') === card;
 }
 
 /** `own` is a press on the element itself; `inner` would work another control inside it. */
@@ -78,6 +110,7 @@ export function contactWith(
 ): 'own' | 'inner' | undefined {
   const surface = surfaces.find((each) => isWithin(hit, each));
   if (!surface) {
+    if (isPartOfCardLink(element, hit)) return 'own';
     const passesThrough = hit && !isControl(element) && getComputedStyle(element).pointerEvents === 'none';
     return passesThrough && isWithin(element, hit) ? 'own' : undefined;
   }
@@ -92,6 +125,7 @@ function tryPoints(element: Element, surfaces: Element[]): { point?: Point; cove
   let inner: Point | undefined;
   let cover: Element | undefined;
   for (const surface of surfaces) {
+    if (cover && element.role === 'combobox' && !isWithin(cover, surface) && !isWithin(element, cover)) continue;
     // A field under an overlay is covered, although its label may not be.
     if (
       cover &&
@@ -122,12 +156,13 @@ export function pointOn(element: Element): Point {
   const surfaces = surfacesOf(element);
   const largest = surfaces.find((surface) => boxesOf(surface).length > 0);
   if (!largest) throw notVisible(element);
+  const scrolled = imageOf(largest) ?? largest;
   let { point, cover } = tryPoints(element, surfaces);
 
   for (const [block, shift] of PLACES) {
     if (point || (cover && !isWithin(element, cover) && fillsTheView(cover))) break;
-    largest.scrollIntoView({ block, inline: block === 'center' ? 'nearest' : 'center', behavior: 'instant' });
-    lineageOf(largest)
+    scrolled.scrollIntoView({ block, inline: block === 'center' ? 'nearest' : 'center', behavior: 'instant' });
+    lineageOf(scrolled)
       .find(({ scrollTop }) => scrollTop > 0)
       ?.scrollBy({ top: shift * innerHeight, behavior: 'instant' });
     const next = tryPoints(element, surfaces);

@@ -42,6 +42,7 @@ export function admits(event: Event): boolean {
   // These two also follow from what came before the step, such as the last field's losing the focus.
   if (event.type === 'input' || event.type === 'change') return true;
   if (event.type === 'pointerup' || (event.type === 'keydown' && watch.action === 'press')) {
+    forgetTextCompletedBy(watch);
     // The last field has lost the focus by now. What this click or key then does to it is no late effect.
     gatherLate();
     for (const earlier of allWatches()) earlier.recheck = undefined;
@@ -51,6 +52,15 @@ export function admits(event: Event): boolean {
   // Chrome's own menu would take the keyboard and the pointer from the person.
   if (event.type === 'contextmenu') addEventListener(event.type, () => event.preventDefault(), { once: true });
   return true;
+}
+
+/** A suggestion that is picked as the button goes down replaces what was typed, which is no loss. */
+function forgetTextCompletedBy({ subject }: Watch): void {
+  for (const earlier of allWatches()) {
+    const text = earlier.target instanceof HTMLInputElement ? earlier.target.value.trim() : '';
+    if (text && subject?.name && (subject.name.includes(text) || text.includes(subject.name)))
+      earlier.recheck = undefined;
+  }
 }
 
 /** From here to the end of the task, what happens is this step's doing. */

@@ -11,6 +11,7 @@ import { isDisabled } from '../see/state.ts';
 import { isSeen } from '../see/visibility.ts';
 import { contactWith, missed, notVisible, pointOn, surfacesOf } from './aim.ts';
 import { arm, armedWatch } from './gate.ts';
+import { waypointTo } from './waypoint.ts';
 
 const STILL_MS = 2500;
 const HOVER_MS = 800;
@@ -68,7 +69,10 @@ export function requireEnabled(element: Element): void {
 }
 
 /** Where to point at an element. `at` is a point that the model chose; `moved` says that it was just seen moving. */
-export async function aim(id: number, options: { hover?: boolean; at?: Point; moved?: boolean }): Promise<Aim> {
+export async function aim(
+  id: number,
+  options: { hover?: boolean; at?: Point; moved?: boolean },
+): Promise<Aim & { via?: Point }> {
   const element = elementFor(id);
   if (!options.hover) requireEnabled(element);
   if (options.moved || isSliding(element) || lineageOf(element).some(changedJustNow)) await cameToRest(element);
@@ -80,7 +84,7 @@ export async function aim(id: number, options: { hover?: boolean; at?: Point; mo
   if (options.hover) arm('hover', element);
   for (const type of ['pointerover', 'pointermove'] as const)
     addEventListener(type, notePointer, { capture: true, passive: true });
-  return { point, pan: panOfView() };
+  return { point, pan: panOfView(), via: options.hover ? undefined : waypointTo(element, point) };
 }
 
 /** Chrome finds no cross-site frame outside the part of a pinched page that shows. An element in view stays put. */

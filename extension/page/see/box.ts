@@ -1,4 +1,5 @@
 import type { Point } from '../../../runtime/protocol/page-link.ts';
+import { rectOfArea } from './image-map.ts';
 import { rectOf } from './still.ts';
 import { shadowOf } from './tree.ts';
 
@@ -40,6 +41,7 @@ let range: Range | undefined;
 
 /** The box of a node, or of the text from one node to another. */
 export function boxOf(first: Node, last = first): Box {
+  if (first instanceof HTMLAreaElement) return rectOfArea(first);
   if (first instanceof Element) return rectOf(first);
   // Chrome would measure every line of a huge text.
   if ((first as Text).length > 20_000 && first.parentElement) return first.parentElement.getBoundingClientRect();

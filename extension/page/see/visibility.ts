@@ -1,3 +1,4 @@
+import { imageOf } from './image-map.ts';
 import { onceWhileStill, rectOf, styleOf } from './still.ts';
 import { closestOf, parentOf } from './tree.ts';
 
@@ -5,6 +6,7 @@ const FAINT = 0.1;
 
 export function isRendered(element: Element): boolean {
   if (element.checkVisibility({ visibilityProperty: true })) return true;
+  if (element instanceof HTMLAreaElement) return imageOf(element) !== undefined;
   // `display: contents` has no box of its own, yet its children do.
   const { display, visibility } = styleOf(element);
   const parent = parentOf(element);
@@ -25,8 +27,8 @@ export const conceals = onceWhileStill((element: Element, style: CSSStyleDeclara
   const box = rectOf(element);
   if (box.width <= 1 || box.height <= 1) {
     if (style.display === 'contents') return false;
-    if (box.width <= 1 && style.overflowX !== 'visible') return true;
-    if (box.height <= 1 && style.overflowY !== 'visible') return true;
+    if (box.width <= 1 && style.overflowX !== 'visible' && !isEscaped(element, element.scrollWidth)) return true;
+    if (box.height <= 1 && style.overflowY !== 'visible' && !isEscaped(element, element.scrollHeight)) return true;
     if (box.width * box.height === 0 && (element as HTMLElement).offsetHeight > 1 && style.transform !== 'none') {
       return (element as HTMLElement).offsetWidth > 1;
     }
@@ -40,6 +42,18 @@ export const conceals = onceWhileStill((element: Element, style: CSSStyleDeclara
   }
   return (box.right <= 0 || box.bottom <= 0) && box.width > 0 && box.height > 0 && isBeforeOrigin(element, box);
 });
+
+/** A flat wrapper clips nothing when all its content is positioned against something further out, and so takes no room in it. */
+function isEscaped(wrapper: Element, contentSize: number): boolean {
+  if (contentSize > 1 || !(wrapper instanceof HTMLElement)) return false;
+  return [...wrapper.querySelectorAll<HTMLElement>(':scope > *, :scope > * > *, :scope > * > * > *')].some(
+    (inner) =>
+      inner.offsetWidth > 1 &&
+      inner.offsetHeight > 1 &&
+      !wrapper.contains(inner.offsetParent) &&
+      /absolute|fixed/.test(styleOf(inner).position),
+  );
+}
 
 function opacityOf(element: Element): number {
   let opacity = 1;

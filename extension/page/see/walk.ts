@@ -1,6 +1,7 @@
 import { isFlat, overlaps } from './box.ts';
 import { classify, isCell, isDrawnByLabel, type Kind } from './classify.ts';
 import { hasAtMost } from './handlers.ts';
+import { imageOf } from './image-map.ts';
 import { type Item, isOnScreen, type Setting, TextRun } from './item.ts';
 import { isLegible } from './legibility.ts';
 import { inVisualOrder, STRIDE, WIDE } from './order.ts';
@@ -11,6 +12,8 @@ import { rectOf, styleOf } from './still.ts';
 import { conceals } from './visibility.ts';
 
 const NEVER_DRAWN = new Set(['head', 'script', 'style', 'noscript', 'template', 'defs', 'title', 'reins-presence']);
+
+const LIST_FIELD = 'input[role=combobox]';
 
 const STRUCK = new Set(['del', 's', 'strike']);
 
@@ -137,10 +140,12 @@ class Walk {
       return;
     }
 
-    const rendered = boxless || element.checkVisibility();
+    const rendered = boxless || element.checkVisibility() || imageOf(element) !== undefined;
     const concealed = !rendered || (!onTrail && conceals(element, style));
     const invisible = style.visibility !== 'visible';
-    const drawn = (concealed || invisible) && isDrawnByLabel(element);
+    const drawn =
+      ((concealed || invisible) && isDrawnByLabel(element)) ||
+      (concealed && rendered && !invisible && isListField(element));
     if (concealed && !drawn && !(rendered && isTransparentControl(element, style))) return;
 
     const kind: Kind =
@@ -170,7 +175,11 @@ class Walk {
       if (opensGroup) this.#group = { head: parent, items: [], cells: 0 };
       else if (kind.line === 'own' && level.index >= level.start && (inside || onTrail)) this.#emit([parent]);
     } else if (!isBlock && display !== 'inline') this.#run.separate(boxless ? '' : ' ');
-    if (kind.content === 'skipped' || concealed || (isBlock && style.contentVisibility === 'hidden' && !opensGroup))
+    if (
+      kind.content === 'skipped' ||
+      (concealed && !drawn) ||
+      (isBlock && style.contentVisibility === 'hidden' && !opensGroup)
+    )
       return;
 
     const children = inVisualOrder(element, style, display);
@@ -246,6 +255,14 @@ class Walk {
 function isSmallGroup(element: Element, role: string): boolean {
   if ((role !== 'row' && role !== 'listitem') || !hasAtMost(role === 'row' ? 150 : 24, element)) return false;
   return element.textContent.length < 900 && !element.querySelector('table, li, h1, h2, h3');
+}
+
+/** A list that shows its choice as text makes its own field transparent, or a wrapper that holds nothing else. */
+function isListField(element: Element): boolean {
+  const wraps = hasAtMost(2, element) && !element.textContent && element.querySelector(`:scope > ${LIST_FIELD}`);
+  if (!wraps && !element.matches(LIST_FIELD)) return false;
+  // The walk got here, so whatever is further out is shown.
+  return !styleOf(element).clipPath.startsWith('inset') && rectOf(element).right + scrollX > 0;
 }
 
 /** A real control under a drawn one, or one that shows only while the pointer is near. */

@@ -38,6 +38,9 @@ export async function pointAt(
     const { point, pan } = await throughFrames(frame, local, !at);
     tab.input.pan = pan;
     onAimed?.();
+    if (local.via && !moved) {
+      await tab.input.move({ x: point.x + local.via.x - local.point.x, y: point.y + local.via.y - local.point.y });
+    }
     // A move costs a frame, so a pointer that is known to have arrived just there stays. The page confirms that it has.
     if (hover || moved || !tab.input.isAt(point) || !reached.has(frame)) await tab.input.move(point);
     // The page around a frame may also have answered the pointer.
