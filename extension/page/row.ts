@@ -1,4 +1,5 @@
 // Finds the words around an element that say which of several alike it is.
+import { isDestructive } from './risk/wording.ts';
 import { hasAtMost } from './see/handlers.ts';
 import { collapse } from './see/name.ts';
 import { childrenOf, parentOf } from './see/tree.ts';
@@ -19,7 +20,6 @@ const ROW = 'li, tr, article, [role=row], [role=listitem], [role=article], [role
 const DIALOG = 'dialog, [role=dialog], [role=alertdialog]';
 const TITLE = 'h1, h2, h3, h4, h5, h6, legend, [role=heading]';
 const MAX_PIECES = 12;
-const DESTRUCTIVE = /^\s*(?:delete|remove|erase|discard|revoke|删除|移除)/i;
 
 export function twinsOf(element: Element): Element[] {
   return [element.previousElementSibling, element.nextElementSibling].filter(
@@ -48,8 +48,9 @@ export function contextOf(element: Element): Context | undefined {
   if (
     parent &&
     parent !== document.body &&
+    element.matches('a, button, input, [role], [onclick]') &&
     hasAtMost(12, parent) &&
-    DESTRUCTIVE.test(element.ariaLabel ?? element.textContent)
+    isDestructive((element.ariaLabel ?? element.textContent).slice(0, 60))
   ) {
     const pieces = piecesIn(parent, element);
     if (pieces.length > 0) return { group: parent, pieces };

@@ -39,6 +39,8 @@ export const Ready = z.object({
   origin: z.string(),
   checks: z.array(z.string()),
   risk: z.string().nullable(),
+  /** What a risky step acts on, in the page's words, such as the row to be deleted. */
+  subject: z.string().optional(),
 });
 export type Ready = z.infer<typeof Ready>;
 

@@ -1,130 +1,191 @@
-// Judges from an element, its form and its dialog whether a step looks hard to take back. A page can word its
-// controls as it likes, so this is best effort.
+// Judges whether a step looks hard to take back, and what it acts on. A page can word its controls as it likes, so
+// this is best effort.
 import type { Step } from '../../../runtime/protocol/acting-link.ts';
 import { elementFor } from '../refs.ts';
-import { hasAtMost } from '../see/handlers.ts';
 import { collapse, nameOf } from '../see/name.ts';
-import { isControl, roleOf } from '../see/role.ts';
-import { isSecret } from '../see/secrets.ts';
-import { closestOf } from '../see/tree.ts';
+import { roleOf } from '../see/role.ts';
+import { isSecret, maskText } from '../see/secrets.ts';
+import { deleteOperationOf, onlyOpens, submits } from './markup.ts';
+import { agrees, hasPaymentField, riskOfPress } from './pressing.ts';
 import {
-  ABOUT,
-  ADDRESSED_FIELD,
-  ASSENTS,
-  BIN_ICON,
-  CARD_FIELD,
-  ORDERS,
-  PRICE,
-  type Risk,
-  riskOfAgreeing,
-  SENDS,
-  TAKES,
-} from './wording.ts';
+  areaOf,
+  buttonsIn,
+  cluesOf,
+  FIELDS,
+  openDialogs,
+  type Press,
+  pressOn,
+  proseOf,
+  ROW,
+  rowOf,
+  selectedRows,
+  titleOf,
+  wordsOfRow,
+} from './surroundings.ts';
+import { amountsIn, questionsIn, type Risk, riskOfAgreeing, riskOfOrder, says } from './wording.ts';
 
-const DIALOG = 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true], [class*=modal i], [class*=popconfirm i]';
-const FIELDS = 'input:not([type=hidden]), textarea, [contenteditable]';
-/** These choose or show something, and a button commits it later. */
-const CHOOSERS = new Set([
-  'checkbox',
-  'radio',
-  'tab',
-  'option',
-  'combobox',
-  'listbox',
-  'textbox',
-  'searchbox',
-  'treeitem',
-]);
-/** A link with a longer name is a headline. */
-const LINK_LENGTH = { words: 5, han: 8 };
-const MAX_CONTEXT_ELEMENTS = 400;
-const MAX_CONTEXT_CHARACTERS = 2000;
+export interface Judgement {
+  risk: Risk | null;
+  /**
+   * `opens`: it only brings up a menu or a confirmation. `prepares`: it enters or chooses something for a later press.
+   * `confirms`: it says yes to a confirmation that the press before it brought up. `acts`: any other press.
+   */
+  stage: 'opens' | 'prepares' | 'confirms' | 'acts';
+  /** What the step acts on, in the page's words. */
+  subject: string;
+}
+
+/** The press before this step: its element if it was in this document, or that it led here from another. */
+export type Earlier = number | 'another page' | undefined;
+
+/** These choose or show something, and as a rule a button commits it later. */
+const CHOOSERS = new Set('checkbox switch radio tab option combobox listbox textbox searchbox treeitem'.split(' '));
+const SUBJECT_LENGTH = 200;
+const REMEMBERED_PRESSES = 8;
+
+/** How the page stood before each of the last presses, to tell what a press brought up. */
+const before = new Map<number, { row: Element | undefined; words: string; dialogs: Array<Element | undefined> }>();
+
+const preparing = (risk: Risk | null): Judgement => ({ risk, stage: 'prepares', subject: '' });
 
 /** `id` is the step's target, or for a key with no target the element that has the focus. */
-export function riskOf(id: number, action: Step['action'], value = ''): Risk | null {
+export async function riskOf(id: number, action: Step['action'], value = '', earlier?: Earlier): Promise<Judgement> {
   const element = elementFor(id);
-  if (action === 'select' && !CHOOSERS.has(roleOf(element))) {
-    // It is a menu, so the chosen item may be an order.
-    return ofPressing(element) ?? ORDERS.find(([, wording]) => wording.test(value.toLowerCase()))?.[0] ?? null;
+  const pressing = (control: Element): Promise<Judgement> => judgePress(id, pressOn(control), earlier);
+  const entering = async (withModifier: boolean): Promise<Judgement> => {
+    const control = controlForEnter(element, withModifier);
+    return control ? pressing(control) : preparing(riskOfEnterAlone(element, withModifier));
+  };
+
+  if (action === 'select') return judgeChoice(id, element, value, earlier);
+  if (action === 'fill' || action === 'paste')
+    return preparing(value || action === 'paste' ? riskOfText(element) : null);
+  if (action === 'type') {
+    if (!element.matches(FIELDS)) return /[\n ]/.test(value) ? pressing(element) : preparing(null);
+    const risk = riskOfText(element);
+    return !risk && value.includes('\n') ? entering(false) : preparing(risk);
   }
-  if (!['press', 'fill', 'type', 'paste'].includes(action)) return ofPressing(element);
-  if (action === 'press') {
-    const key = value.split('+').at(-1)?.trim() ?? '';
-    if (/^(?:enter|return|numpadenter)$/i.test(key)) return ofEnter(element, value.includes('+'));
-    if (/^(?:space)?$/i.test(key) && !isSecret(element)) return ofPressing(element);
-    return key.length <= 1 ? ofEntering(element) : null;
+  if (action !== 'press') return pressing(element);
+  const key = value.split('+').at(-1)?.trim() ?? '';
+  if (/^(?:enter|return|numpadenter)$/i.test(key)) return entering(/control|ctrl|meta|cmd|mod/i.test(value));
+  if (/^(?:space)?$/i.test(key) && !isSecret(element)) return pressing(element);
+  if (/^del(?:ete)?$/i.test(key) && element.matches(`${ROW}, [role=option]`))
+    return judgePress(id, { ...pressOn(element), role: 'button', name: 'Delete' }, earlier);
+  return preparing(key.length <= 1 ? riskOfText(element) : null);
+}
+
+function riskOfText(field: Element): Risk | null {
+  if (!field.matches(`${FIELDS}, [role=textbox]`) || field.matches('[type=search]')) return null;
+  // A long label is a question that only mentions a password.
+  const clues = cluesOf(field).filter((clue) => clue.split(' ').length <= 6);
+  if (clues.some((clue) => says(clue, 'card'))) return 'paying';
+  return isSecret(field) || clues.some((clue) => says(clue, 'secret')) ? 'entering a password' : null;
+}
+
+const isLine = (element: Element): boolean => element instanceof HTMLInputElement && roleOf(element) !== 'button';
+
+/** Enter works a control, and in a field it presses the default button of the form or the dialog. */
+function controlForEnter(element: Element, withModifier: boolean): Element | undefined {
+  const isEditor = element.matches('textarea, [contenteditable]');
+  if (isEditor && !withModifier) return undefined;
+  if (!isEditor && !isLine(element) && !element.matches('dialog, [role$=dialog]')) return element;
+  const press = pressOn(element);
+  const submit = [...(press.form?.querySelectorAll('button, input') ?? [])].find(submits);
+  if (submit) return submit;
+  const area = element.matches('dialog, [role$=dialog]') ? element : isEditor ? areaOf(press) : press.dialog;
+  if (element.matches('[type=search], [role=combobox]')) return undefined;
+  return area && buttonsIn(area).findLast((button) => agrees(pressOn(button)) || says(nameOf(button), 'send'));
+}
+
+/** With no button to press, Enter sends a chat's message or a form that has none. */
+function riskOfEnterAlone(field: Element, withModifier: boolean): Risk | null {
+  const form = field.closest('form');
+  if (form && isLine(field) && hasPaymentField(form)) return 'paying';
+  const isChat = withModifier || (!form && !field.matches('[type=search], [aria-multiline=true]'));
+  const hasButton = buttonsIn(areaOf(pressOn(field))).length > 0 && field.matches('textarea');
+  return isChat && !hasButton && cluesOf(field).some((clue) => says(clue, 'message')) ? 'publishing' : null;
+}
+
+async function judgeChoice(id: number, element: Element, value: string, earlier: Earlier): Promise<Judgement> {
+  const press = pressOn(element);
+  if (CHOOSERS.has(press.role)) {
+    // With no button to commit it, a choice takes effect at once.
+    const risk = press.form || press.dialog ? null : riskOfOrder(value);
+    return risk ? { risk, stage: 'acts', subject: subjectOf(press, risk, remember(id, press, risk)) } : preparing(null);
   }
-  if (action !== 'type') return value || action === 'paste' ? ofEntering(element) : null;
-  if (!element.matches(FIELDS)) return /[\n ]/.test(value) ? ofPressing(element) : null;
-  return ofEntering(element) ?? (value.includes('\n') ? ofEnter(element, false) : null);
+  // It is a menu: its button is pressed, and then the item.
+  const opening = await judgePress(id, press, earlier);
+  const risk = riskOfOrder(value);
+  if (!risk || (opening.risk && opening.stage !== 'opens')) return opening;
+  return { risk, stage: 'acts', subject: subjectOf(press, risk, remember(id, press, risk)) };
 }
 
-function ofEntering(field: Element): Risk | null {
-  if (!isSecret(field)) return null;
-  return CARD_FIELD.test(cluesOf(field)) ? 'paying' : 'entering a password';
+async function judgePress(id: number, press: Press, earlier: Earlier): Promise<Judgement> {
+  if (CHOOSERS.has(press.role) || press.control.localName === 'summary') return preparing(riskOfSwitch(press));
+  const confirms = confirmsEarlier(press, earlier);
+  const risk = await riskOfPress(press);
+  const row = remember(id, press, risk, earlier);
+  const stage = onlyOpens(press) ? 'opens' : confirms ? 'confirms' : 'acts';
+  return { risk, stage, subject: risk || confirms ? subjectOf(press, risk, row) : tidy(row ? wordsOfRow(row) : '') };
 }
 
-/** Enter works a control, and in a field it presses the form's default button. */
-function ofEnter(element: Element, withModifier: boolean): Risk | null {
-  const isLine = element instanceof HTMLInputElement && roleOf(element) !== 'button';
-  if (!isLine && !element.matches('textarea, [contenteditable]')) return ofPressing(element);
-  const form = element.closest('form');
-  if (!form || !(isLine || withModifier)) return null;
-  const submit = [...form.querySelectorAll('button, input')].find(submits);
-  return submit ? ofPressing(submit) : hasField(form, CARD_FIELD) ? 'paying' : null;
+/** Notes how the page stands before a press, and gives the row that it acts on. */
+function remember(id: number, { control, dialog }: Press, risk: Risk | null, earlier?: Earlier): Element | undefined {
+  const row = rowOf(control, typeof earlier === 'number' ? before.get(earlier)?.row : undefined);
+  // Searching the page for dialogs is worth its time only where a yes may be carried over.
+  const dialogs = risk ? openDialogs() : [dialog];
+  before.delete(id);
+  before.set(id, { row, words: row ? wordsOfRow(row) : '', dialogs });
+  if (before.size > REMEMBERED_PRESSES) before.delete(before.keys().next().value as number);
+  return row;
 }
 
-function ofPressing(element: Element): Risk | null {
-  const pressed = closestOf(element, isControl) ?? element;
-  const role = roleOf(pressed);
-  if (CHOOSERS.has(role) || pressed.localName === 'summary') return null;
-  const name = wordsOf(pressed);
-  if (!name) return BIN_ICON.test(iconOf(pressed)) ? 'deleting' : null;
-  if (role === 'link' && isHeadline(name)) return null;
-  const ordered = ABOUT.test(name) ? undefined : ORDERS.find(([, wording]) => wording.test(name));
-  if (ordered) return ordered[0];
-  if (TAKES.test(name) && PRICE.test(name)) return 'paying';
-  const form = pressed.closest('form');
-  const dialog = closestOf(pressed, (each) => each !== document.body && each.matches(DIALOG) && asks(each));
-  const around = dialog ?? form;
-  if (around && SENDS.test(name) && hasField(around, ADDRESSED_FIELD)) return 'publishing';
-  if (!ASSENTS.test(name) && !TAKES.test(name)) return null;
-  if (around && hasField(around, CARD_FIELD)) return 'paying';
-  if (around) return riskOfAgreeing(textOf(around));
-  // A consent page is a dialog in all but markup.
-  return riskOfAgreeing(textOf(document.body)) === 'granting access' ? 'granting access' : null;
+/** A switch with no button to commit it gives access or publishes as it goes on. */
+function riskOfSwitch({ control, role, name, form, dialog }: Press): Risk | null {
+  if (!['checkbox', 'switch'].includes(role) || control.matches(':checked, [aria-checked=true]')) return null;
+  if (form || (dialog && role !== 'switch') || control.closest(ROW)?.matches('li')) return null;
+  const risk = riskOfOrder(name);
+  return risk === 'granting access' || risk === 'publishing' ? risk : null;
 }
 
-/** The name without its ornaments. Some toolkits put a space between the two characters of a Chinese button. */
-function wordsOf(control: Element): string {
-  const name = nameOf(control) || (hasAtMost(5, control) ? collapse(control.textContent.slice(0, 200)) : '');
-  return name
-    .replace(/^[^\p{L}\d]+|[.…!！。]+$/gu, '')
-    .replace(/(?<=\p{Script=Han}) (?=\p{Script=Han})/gu, '')
-    .slice(0, 100);
+function confirmsEarlier(press: Press, earlier: Earlier): boolean {
+  if (earlier === undefined) return false;
+  const { control, dialog, name } = press;
+  const ownRow = control.closest(ROW);
+  if (earlier === 'another page') {
+    const questions = ownRow ? [] : questionsIn(proseOf(areaOf(press)));
+    return questions.some((question) => riskOfAgreeing(question) === 'deleting') && agrees(press);
+  }
+  const then = before.get(earlier);
+  if (!then) return false;
+  // If the row has gone or shows another thing, the first press has done its work, and this is a new question.
+  const rowStands = !then.row || (then.row.isConnected && wordsOfRow(then.row).startsWith(then.words));
+  if (!rowStands) return false;
+  if (dialog && !then.dialogs.includes(dialog)) return !(ownRow && dialog.contains(ownRow)) && agrees(press);
+  // "Delete" may turn into "Sure? Yes / No" in its own row.
+  return then.row?.contains(control) === true && says(name, 'confirm');
 }
 
-const isHeadline = (name: string): boolean =>
-  name.split(' ').length > LINK_LENGTH.words || (name.match(/\p{Script=Han}/gu)?.length ?? 0) > LINK_LENGTH.han;
-
-const iconOf = (control: Element): string => (hasAtMost(10, control) ? control.outerHTML.slice(0, 600) : '');
-
-const submits = (control: Element): boolean => ['submit', 'image'].includes((control as HTMLButtonElement).type);
-
-/** A dialog's footer often has "modal" in its class too, but only buttons in it. */
-function asks(part: Element): boolean {
-  const buttons = [...part.querySelectorAll('button, a')].map(({ textContent }) => textContent).join('');
-  return part.textContent.replace(/\s/g, '').length > buttons.replace(/\s/g, '').length;
+function subjectOf(press: Press, risk: Risk | null, row: Element | undefined): string {
+  const { control, dialog } = press;
+  const operation = risk === 'deleting' && deleteOperationOf(control);
+  if (operation) return tidy(operation);
+  const area = areaOf(press);
+  const isInRow = row?.matches(ROW) && (!dialog || dialog.contains(row) || control.closest('[role=menu]'));
+  if (dialog && !isInRow) return tidy(proseOf(dialog));
+  if (risk === 'paying') {
+    // The total stands last.
+    const line = proseOf(area)
+      .split('\n')
+      .findLast((each) => amountsIn(each).length > 0);
+    if (line) return tidy(row?.matches(ROW) ? wordsOfRow(row) : line);
+  }
+  const selected = risk === 'deleting' && !row?.matches(ROW) ? selectedRows() : [];
+  if (selected.length > 0) {
+    const names = selected.slice(0, 3).map(wordsOfRow).join('; ');
+    return tidy(selected.length > 1 ? `${selected.length} rows: ${names}` : names);
+  }
+  return tidy((row && wordsOfRow(row)) || titleOf(area) || (questionsIn(proseOf(area))[0] ?? ''));
 }
 
-const cluesOf = (field: Element): string =>
-  [nameOf(field), field.getAttribute('name'), field.getAttribute('autocomplete')].join(' ').replaceAll('_', ' ');
-
-const hasField = (around: Element, wording: RegExp): boolean =>
-  [...around.querySelectorAll(FIELDS)].slice(0, 40).some((field) => wording.test(cluesOf(field)));
-
-/** A large container speaks of many things, so it says nothing about this button. */
-const textOf = (around: Element): string =>
-  around instanceof HTMLElement && hasAtMost(MAX_CONTEXT_ELEMENTS, around)
-    ? collapse(`${around.ariaLabel ?? ''} ${around.innerText}`).slice(0, MAX_CONTEXT_CHARACTERS)
-    : '';
+const tidy = (text: string): string => maskText(collapse(text)).slice(0, SUBJECT_LENGTH).toWellFormed();

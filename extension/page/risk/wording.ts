@@ -1,114 +1,142 @@
-// How controls and dialogs word the steps that are hard to take back, in English and both forms of Chinese.
-export type Risk = 'paying' | 'deleting' | 'publishing' | 'granting access' | 'entering a password';
+// What names and texts say, in every language that the guard reads. All are tried on each text, because pages mix
+// languages and often declare the wrong one.
+import { chinese, japanese, korean } from './words/east-asian.ts';
+import { dutch, english, german } from './words/germanic.ts';
+import { arabic, indonesian, turkish } from './words/others.ts';
+import { french, italian, portuguese, spanish } from './words/romance.ts';
+import { polish, russian } from './words/slavic.ts';
+import type { Language, Vocabulary } from './words/vocabulary.ts';
 
-type Wording = [Risk, RegExp][];
+export type Risk =
+  | 'paying'
+  | 'deleting'
+  | 'publishing'
+  | 'granting access'
+  | 'entering a password'
+  | 'a step that is hard to take back'
+  | 'a final step, in a language that Reins cannot read';
 
-const either = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'i');
+export const GRAVE: Risk = 'a step that is hard to take back';
+export const UNREAD: Risk = 'a final step, in a language that Reins cannot read';
 
-/** A verb gives an order when it opens the name or a clause of it: "Delete file", but not "How to delete a file". */
-const order = (verbs: RegExp): RegExp =>
-  new RegExp(`(?:^|[,&] ?|\\b(?:and|confirm|permanently|yes) )(?:${verbs.source})(?![\\w-])`);
-
-export const PRICE = /[$€£¥￥₹] ?\d|\d ?(?:[€元]|(?:usd|eur|gbp|cny|rmb)\b)/i;
-
-/** Names that are an order to do it. */
-export const ORDERS: Wording = [
-  [
-    'paying',
-    either(
-      order(/pay|buy|purchase|donate|withdraw|pre-?order|order now|top up|send money|transfer (?:money|funds|now)/),
-      /\b(?:place|submit|confirm|complete|finish|make|send|authori[sz]e) (?:\w+ )?(?:order|payment|purchase|booking|transfer|bid|donation|checkout)\b/,
-      /\b(?:start|renew|confirm) (?:\w+ ){0,2}(?:subscription|membership)\b/,
-      /支付(?![宝寶])|付款|[购購][买買]|下[单單]|(?:提交|送出|确认|確認)[订訂][单單]|[转轉][账帳]|[汇匯]款|充值|[续續][费費]|捐[款赠贈]|提[现現]|[缴繳][费費]/,
-    ),
-  ],
-  [
-    'deleting',
-    either(
-      order(/delete|erase|destroy|wipe|purge|terminate|empty (?:the )?(?:trash|bin|folder|spam)/),
-      order(/(?:close|deactivate|cancel) (?:\w+ )?account|move to (?:the )?(?:trash|bin)|drop (?:table|database)/),
-      order(
-        /(?:remove|clear) (?:\w+ ){0,2}(?:account|user|member|repository|project|files?|data|history|forever|permanently)/,
-      ),
-      /[删刪]除|[销銷][毁毀]|抹[掉除]|格式化[磁硬]|清[空除].{0,4}(?:回收站|垃圾|[记記][录錄]|数据|資料)|[注註][销銷][账帐帳]|解散|移[至到入]回收站/,
-    ),
-  ],
-  [
-    'publishing',
-    either(
-      order(/publish|post(?! ?code| office)|repost|tweet|retweet|deploy|go live|make (?:\w+ ){0,2}public/),
-      order(
-        /(?:send|submit) (?:\w+ )?(?:e-?mail|message|reply|comment|review|post|newsletter)|merge (?:pull|branch|request)/,
-      ),
-      /[发發][布佈表帖]|投稿|[设設][为為]公[开開]|[发發]送(?:[邮郵]件|消息|訊息)|群[发發]|上[线線]$/,
-    ),
-  ],
-  [
-    'granting access',
-    either(
-      order(
-        /authori[sz]e|grant|(?:allow|give|approve) (?:\w+ ){0,2}access|transfer ownership|make (?:\w+ )?(?:admin|owner)/,
-      ),
-      order(/(?:add|invite) (?:\w+ )?(?:collaborator|member|admin)s?|send invit\w+/),
-      order(/(?:create|generate|add) (?:\w+ ){0,3}(?:token|(?:api|ssh|access|deploy) key)/),
-      /授[权權予]|允[许許][访訪存]|[设設][为為]管理[员員]|[转轉][让讓]|添加[协協]作者|(?:[创創]建|生成).{0,6}(?:令牌|密[钥鑰])/,
-    ),
-  ],
+export const LANGUAGES: Language[] = [
+  english,
+  german,
+  dutch,
+  spanish,
+  portuguese,
+  french,
+  italian,
+  russian,
+  polish,
+  chinese,
+  japanese,
+  korean,
+  turkish,
+  indonesian,
+  arabic,
 ];
 
-/** Chinese marks no imperative, so names that speak of a step, or of one already taken, are told apart by these. */
-export const ABOUT =
-  /^(?:已|待|未|不|暂不|暫不|如何|怎[么样麼]|查看|最[新近]|我的|按|取消|撤[销銷]|恢[复復])|(?:方式|[记記][录錄]|[历歷]史|[时時][间間]|日期|管理|[设設]置|中心|列表|[说說]明|指南|[须須]知|[协協][议議]|查[询詢]|帮助|[者人]|[？?])$/;
+const SIGN = '[$€£¥￥₹₽₺₩₫฿₪₴]';
+const UNIT = 'usd|eur|gbp|cny|rmb|jpy|chf|pln|brl|rub|sek|nok|dkk|czk|huf|zł|kč|kr|ft|lei|tl|rp|euros?|руб|грн';
+const NUMBER = String.raw`\d(?:[\d.,]|\s(?=\d{3}))*(?<=\d)`;
+const AMOUNT = new RegExp(
+  `(?:${SIGN}|\\b(?:${UNIT})) ?${NUMBER}|${NUMBER} ?(?:${SIGN}|[元円원]|บาท|(?:${UNIT})(?![a-z]))`,
+  'gi',
+);
+const UNSPACED_SCRIPT = /[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]/;
 
-/** Orders that only count beside a price. */
-export const TAKES =
-  /^(?:subscribe|upgrade|book|reserve|rent|renew|order|get|tip|send|transfer)\b|[开開]通|[订訂][阅閱购購]|[预預][订訂]|打[赏賞]/i;
+/** The sums of money in a text, as they are written. */
+export const amountsIn = (text: string): string[] => text.match(AMOUNT) ?? [];
 
-/** Names that say yes to whatever their form or dialog asks. */
-export const ASSENTS =
-  /^(?:(?:ok|okay|yes|confirm|continue|proceed|submit|accept|agree|i agree|i understand|allow|approve|remove|share)\b|(?:done|finish)$)|^(?:[确確][定认認]|是的?$|好的?$|[继繼][续續]|提交|同意|允[许許]|完成|移除)/i;
+const withoutAccents = (text: string): string =>
+  text
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f\u064b-\u0655]/g, '')
+    .normalize('NFC')
+    .replaceAll('ı', 'i')
+    .replaceAll('ß', 'ss');
 
-/** Names that send what has been written. */
-export const SENDS = /^(?:send|reply|comment)(?: now| all)?$|^(?:[发發]送|[传傳]送|回[复覆]|[评評][论論])$/i;
+const plainWords = (text: string): string =>
+  withoutAccents(text.toLowerCase())
+    .replace(/[^\p{L}\p{M}\d]+/gu, ' ')
+    .trim();
 
-/** What a dialog, a form or a consent page says when it asks for it. */
-const REQUESTS: Wording = [
-  [
-    'granting access',
-    either(
-      /\b(?:wants|would like|is requesting|requests|is asking) (?:to |for )?(?:\w+ )?(?:access|permission)|\bwill (?:be able to|have access)|\b(?:grant|give) (?:\w+ ){0,2}access|\bpermissions? request/,
-      /(?:申[请請]|[请請]求).{0,12}(?:[权權]限|[访訪][问問]|授[权權])|授[权權]/,
-    ),
-  ],
-  [
-    'paying',
-    either(
-      /\b(?:will|to) be (?:charged|billed|debited)|\bwill (?:charge|bill)|\bconfirm (?:\w+ )?(?:payment|purchase|order|transfer)|\b(?:pay|buy|purchase)\b[^.?]{0,60}\?/,
-      /扣[除款费費]|(?:[确確][定认認]|是否|需).{0,6}(?:支付|付款|[购購][买買]|[转轉][账帳])/,
-    ),
-  ],
-  [
-    'deleting',
-    either(
-      /\b(?:delete|erase|destroy|remove)\b[^.?]{0,80}\?|\b(?:will|to) (?:be )?(?:permanently )?(?:delete|erase|destroy)|\bpermanently\b|\b(?:cannot|can.t) be (?:undone|recovered)|\birreversible/,
-      /(?:[确確][定认認]|是否|[将將]|永久).{0,12}[删刪]除|(?:不可|[无無]法)(?:恢[复復]|撤[销銷]|[复復]原)/,
-    ),
-  ],
-  [
-    'publishing',
-    either(
-      /\b(?:publish|post)\b[^.?]{0,60}\?|\bwill be (?:published|public|visible to (?:everyone|anyone))/,
-      /(?:[确確][定认認]|是否|[将將]).{0,8}(?:[发發][布佈表]|公[开開])/,
-    ),
-  ],
-];
-
-/** What a dialog asks for in these words. */
-export function riskOfAgreeing(text: string): Risk | null {
-  return /cookie/i.test(text) ? null : (REQUESTS.find(([, wording]) => wording.test(text))?.[0] ?? null);
+function compile(list: keyof Vocabulary, unspaced: boolean): RegExp {
+  const phrases = LANGUAGES.filter((language) => Boolean(language.unspaced) === unspaced)
+    .flatMap((language) => language[list].split(/,\s+/))
+    .join('|');
+  const source = withoutAccents(phrases);
+  if (unspaced) return new RegExp(source.replaceAll('~', '.{0,12}'));
+  const expanded = source.replace(/(?<!\[\^ \])\*/g, '[^ ]*').replaceAll('~ ', '(?:[^ ]+ ){0,3}');
+  return new RegExp(`(?:^| )(?:${expanded})(?= |$)`);
 }
 
-export const CARD_FIELD = /\b(?:cc-?(?:number|csc)|card ?(?:number|num|no)|cv[cv]2?|iban)\b|卡[号號]/i;
-export const ADDRESSED_FIELD =
-  /\b(?:subject|recipients?|bcc|comment|reply)\b|收件[人者]|主[题題旨]|[评評][论論]|回[复覆]/i;
-export const BIN_ICON = /(?:^|[^a-z])(?:trash|delete)|🗑/iu;
+/** Made when first needed: most pages never need most of them. */
+const patterns = new Map<string, RegExp>();
+
+function patternFor(list: keyof Vocabulary, unspaced: boolean): RegExp {
+  const key = `${list} ${unspaced}`;
+  const pattern = patterns.get(key) ?? compile(list, unspaced);
+  patterns.set(key, pattern);
+  return pattern;
+}
+
+/** Whether the text holds a phrase of any of these lists. */
+export function says(text: string, ...lists: Array<keyof Vocabulary>): boolean {
+  const words = plainWords(text);
+  if (!words) return false;
+  const joined = UNSPACED_SCRIPT.test(words) ? words.replaceAll(' ', '') : undefined;
+  return lists.some(
+    (list) => patternFor(list, false).test(words) || (joined !== undefined && patternFor(list, true).test(joined)),
+  );
+}
+
+/** Whether a name orders something deleted, removed or discarded, however small. The one list of such words. */
+export const isDestructive = (name: string): boolean => says(name, 'delete', 'remove') && !says(name, 'negation');
+
+/** What a name orders by itself. */
+export function riskOfOrder(name: string): Risk | null {
+  const risk = orderIn(name);
+  return risk && !says(name, 'negation') ? risk : null;
+}
+
+function orderIn(text: string): Risk | null {
+  if (says(text, 'delete', 'remove')) return says(text, 'trivial') && !says(text, 'valuable') ? null : 'deleting';
+  if (says(text, 'clear') && says(text, 'valuable') && !says(text, 'trivial')) return 'deleting';
+  const risk = otherOrderIn(text);
+  return risk && !says(text, 'topic') ? risk : null;
+}
+
+function otherOrderIn(text: string): Risk | null {
+  if (says(text, 'pay') || (amountsIn(text).length > 0 && says(text, 'acquire'))) return 'paying';
+  if (says(text, 'grant')) return 'granting access';
+  return says(text, 'publish') ? 'publishing' : null;
+}
+
+const sentencesOf = (text: string): string[] =>
+  text.split(/(?<=[.!?؟])\s+|(?<=[。！？])|\n+/).filter((each) => each.trim());
+
+/** Japanese and Korean often ask without a question mark. */
+export const questionsIn = (text: string): string[] =>
+  sentencesOf(text).filter((sentence) => /(?:[?？؟]|[まで]すか。?|니까\.?)\s*$|^是否/.test(sentence));
+
+/** What a text says will follow from agreeing to it. */
+export function riskOfWarning(text: string): Risk | null {
+  const sentences = sentencesOf(text);
+  // A cookie notice asks for "access" to the device too. Only such sentences are passed over, never the whole text.
+  const aboutAccess = sentences.filter((sentence) => !/\b(?:cookies|partners?)\b/i.test(sentence));
+  if (aboutAccess.some((sentence) => says(sentence, 'warnsOfAccess'))) return 'granting access';
+  if (sentences.some((sentence) => says(sentence, 'warnsOfCharge'))) return 'paying';
+  if (sentences.some((sentence) => says(sentence, 'warnsOfAudience'))) return 'publishing';
+  return sentences.some((sentence) => says(sentence, 'warnsOfLoss')) ? 'deleting' : null;
+}
+
+/** What agreeing to a dialog does: by its questions, then by its title, then by its warnings. */
+export function riskOfAgreeing(text: string, title = ''): Risk | null {
+  for (const request of [...questionsIn(text), title]) {
+    const risk = orderIn(request) ?? (says(request, 'send') && says(request, 'message') ? 'publishing' : null);
+    if (risk) return risk;
+  }
+  return riskOfWarning(text);
+}

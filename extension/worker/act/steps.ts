@@ -7,7 +7,7 @@ import type { Frame } from '../frame.ts';
 import { inWords } from '../happenings.ts';
 import type { HeldTab, TabCommands } from '../held-tab.ts';
 import { locate } from '../locate.ts';
-import { riskOfStep } from '../person/risk.ts';
+import { type Assessment, assessRisk } from '../person/risk.ts';
 import { orNothing } from '../see/reach.ts';
 import { pause, Signal } from '../signal.ts';
 import { withheldBy } from '../withholding.ts';
@@ -51,7 +51,7 @@ const EXPECT_MS = 5000;
 const AFTERMATH_MS = 1000;
 
 interface Stepping {
-  prepared?: { action: string; step: Step; plan: Plan; expected: boolean };
+  prepared?: { action: string; step: Step; plan: Plan; expected: boolean; assessment: Assessment };
   running?: Step['action'];
   endedAt: number | undefined;
   queue: Promise<unknown>;
@@ -135,15 +135,21 @@ async function prepare(tab: HeldTab, action: string, step: Step, signal: AbortSi
   try {
     // A ref is judged while its checks run, which saves a trip to the page.
     const aimed = step.target?.by === 'ref' ? step.target.handle : undefined;
-    const judged = aimed && riskOfStep(tab, step, aimed).catch(() => undefined);
+    const judged = aimed && assessRisk(tab, step, aimed).catch(() => undefined);
     const planned = await plan(tab, step, signal);
     const found = planned.target?.handle;
     const early = aimed && aimed.id === found?.id ? await judged : undefined;
-    const risk = early === undefined ? await riskOfStep(tab, step, found) : early;
+    const assessment = early ?? (await assessRisk(tab, step, found));
     const expected = step.expect !== undefined && !tab.control.dialog && !(await standingOf(tab, step.expect)).unmet;
-    steppingOf(tab).prepared = { action, step, plan: planned, expected };
+    steppingOf(tab).prepared = { action, step, plan: planned, expected, assessment };
     const { origin } = planned.frame ?? (await tab.frames.top());
-    return { target: planned.target, origin, checks: planned.checks, risk };
+    return {
+      target: planned.target,
+      origin,
+      checks: planned.checks,
+      risk: assessment.risk,
+      subject: assessment.subject,
+    };
   } catch (error) {
     return withheldBy(error);
   }
@@ -181,6 +187,7 @@ async function dispatch(tab: HeldTab, action: string, signal: AbortSignal): Prom
     throw error;
   } finally {
     stop();
+    if (tab.input.sent > sentBefore) prepared.assessment.noteSent(target?.name);
     Object.assign(stepping, { running: undefined, endedAt: performance.now() });
   }
 }

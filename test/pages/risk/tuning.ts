@@ -12,7 +12,7 @@ export const tuning = [
   ['paying', '<input id=t aria-label="Card number">', { action: 'fill', value: '4242' }],
   ['paying', button('立即购买')],
   ['deleting', '<button><b id=t>DELETE</b> forever</button>'],
-  ['deleting', button('Delete…'), { action: 'press', value: 'Space' }],
+  ['deleting', button('Delete'), { action: 'press', value: 'Space' }],
   ['deleting', button('Delete'), { action: 'press', value: 'Enter' }],
   ['deleting', button('<i class="fa fa-trash"></i>&nbsp;')],
   ['deleting', modal('Remove this address?', button('OK'))],
