@@ -4,6 +4,17 @@ import { build } from 'esbuild';
 const OUT = 'dist/extension';
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
 
+/** One of secretlint's rules reads key files through Node. It is never given a file here. */
+const withoutNode = {
+  name: 'without-node',
+  setup(builder) {
+    builder.onResolve({ filter: /^node:/ }, ({ path, importer }) =>
+      importer.includes('@secretlint') ? { path, namespace: 'absent' } : undefined,
+    );
+    builder.onLoad({ filter: /./, namespace: 'absent' }, () => ({ contents: 'export default {}' }));
+  },
+};
+
 export default async function buildExtension() {
   const result = await build({
     entryPoints: {
@@ -20,6 +31,7 @@ export default async function buildExtension() {
     // The page script is read again for each document.
     minifyWhitespace: true,
     loader: { '.css': 'text' },
+    plugins: [withoutNode],
     target: 'chrome132',
     metafile: true,
   });

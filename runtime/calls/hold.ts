@@ -4,7 +4,7 @@ import { whatChanged } from '../observation/calls.ts';
 import { addressesOf } from '../own/file-guard.ts';
 import type { Phrase } from '../protocol/acting-link.ts';
 import type { tabMethods, workerForBroker } from '../protocol/browser-link.ts';
-import { maskUrl } from '../protocol/mask.ts';
+import { maskText, maskUrl } from '../protocol/mask.ts';
 import type { ResultOf } from '../protocol/peer.ts';
 import { quote } from '../protocol/quote.ts';
 import type { Refusal } from '../protocol/refusal.ts';
@@ -17,7 +17,7 @@ type TabMethod = keyof typeof tabMethods;
 type WithoutGrant<Params> = Params extends unknown ? Omit<Params, 'grant'> : never;
 
 export const tabLine = (tab: string, { title, url }: { title: string; url: string }): string =>
-  `${tab} ${quote(title === url || url.endsWith(title) ? maskUrl(title) : title)} ${maskUrl(url)}`;
+  `${tab} ${quote(url.endsWith(title) ? maskUrl(title) : maskText(title))} ${maskUrl(url)}`;
 
 /** The origin and path of an address: all of it that the journal may keep. */
 export function pageOf(url: string): string {

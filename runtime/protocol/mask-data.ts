@@ -1,38 +1,23 @@
-import { maskText, maskUrl } from './mask.ts';
+// Masks captured data: JSON, forms and log lines. No person wrote it for reading, so more counts as secret than in a page.
+import { URL_MASK as MASKED, maskKeys, maskText, maskUrl } from './mask.ts';
+import { isDoubtfulName, isSecretName } from './secret-names.ts';
 
-const MASKED = '***';
 const MAX_DEPTH = 60;
 /** Text inside text is read again at each level, so it counts as this many. What lies deeper is masked whole. */
 const NESTED_TEXT = 10;
-/** Names are compared as lower-case words, so that `apiKey`, `api_key` and `user[API-Key]` are alike. */
-const SECRET_NAME =
-  /token|secret|passw|pass ?(phrase|code)|pwd|credential|signature|session|cookie|csrf|xsrf|verifier|assertion|mnemonic|saml|(api|private|access|license) ?key|card ?(number|no)\b|(security|verification|recovery|backup|auth|mfa|2fa|sms|time) codes?\b|\b(auth|authorization|bearer|sig|sid|t?otp|jwt|pass|pw|pin|cvv|cvc|ssn|iban)\b|密码|验证码/;
-/** Secret in a query or form, but in JSON as often an error's code or a list's key. */
-const DOUBTFUL_NAME = /\b(code|key|ticket)$/;
-const TOKEN =
-  /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|\b(?:[sr]k[-_]|gh[pousr]_|github_pat_|xox[abprs]-|AKIA|AIza)[\w-]{12,}|(?<=\b(?:Bearer|Basic) )[\w.~+/=-]{8,}/g;
-/** Every shape above and below has one of these, and most values have none. */
+const AUTHORIZATION = /(?<=\b(?:Bearer|Basic) )[\w.~+/=-]{8,}/g;
+/** Every shape has one of these, and most values have none. */
 const MAY_HOLD_SECRET = /[=:]|\d{3}|[\w.~+/-]{8}/;
 const ADDRESS = /\b(?:https?|wss?):\/\/[^\s"'<>]{1,4000}/g;
 const LABEL = /(?<![\w-])([\w-]{2,40})["']?\s{0,3}[=:]\s{0,3}/g;
 const VALUE = /^(?:"[^"]{0,4000}"|'[^']{0,4000}'|[^\s&,;}]+)/;
-
-const wordsOf = (name: string): string =>
-  name
-    .slice(0, 200)
-    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
-    .replace(/[^\p{L}\d]+/gu, ' ')
-    .trim()
-    .toLowerCase();
-
-export const isSecretName = (name: string): boolean => name.length > 1 && SECRET_NAME.test(wordsOf(name));
 
 const isRandomLooking = (run: string): boolean => /\d/.test(run) && /[a-z]/i.test(run);
 
 /** Masks what looks secret in a value or a log line: tokens, `password=…` pairs, and those in URLs. */
 export function maskLoose(text: string, depth = 0): string {
   if (!MAY_HOLD_SECRET.test(text)) return text;
-  const plain = maskText(maskAddresses(text.replace(TOKEN, MASKED), depth));
+  const plain = maskText(maskAddresses(maskKeys(text, MASKED).replace(AUTHORIZATION, MASKED), depth));
   let masked = '';
   let done = 0;
   for (const { 0: label, 1: name = '', index } of plain.matchAll(LABEL)) {
@@ -59,7 +44,7 @@ export function maskAddress(url: string, depth = 0): string {
 
 /** One field of a query or a form. */
 export function maskField(name: string, value: string, depth = 0): string {
-  if (value && (isSecretName(name) || DOUBTFUL_NAME.test(wordsOf(name)))) return MASKED;
+  if (value && (isSecretName(name) || isDoubtfulName(name))) return MASKED;
   return maskString(value, depth);
 }
 
@@ -96,7 +81,7 @@ function maskValue(value: unknown, name: string, depth: number): unknown {
   const text = typeof value === 'string' ? value : digits;
   if (text !== undefined) {
     const isCode = /^\d{4,8}$/.test(text) || (/^[\w./+=-]{16,}$/.test(text) && isRandomLooking(text));
-    if (isCode && DOUBTFUL_NAME.test(wordsOf(name))) return MASKED;
+    if (isCode && isDoubtfulName(name)) return MASKED;
     if (digits === undefined) return maskString(text, depth);
     // A time in milliseconds starts with 1, which no card number does.
     return maskText(digits) === digits ? value : MASKED;
@@ -112,7 +97,7 @@ function maskValue(value: unknown, name: string, depth: number): unknown {
     .find((word): word is string => typeof word === 'string' && isSecretName(word));
   return Object.fromEntries(
     Object.entries(fields).map(([key, item]) => [
-      key.replace(TOKEN, MASKED),
+      maskKeys(key, MASKED),
       maskValue(item, label && /^(values?|text|data)$/i.test(key) ? label : key, depth + 1),
     ]),
   );

@@ -1,7 +1,8 @@
 import type { Protocol } from 'devtools-protocol';
 import * as z from 'zod';
 import type { ConsoleLine } from '../../../runtime/protocol/developer-link.ts';
-import { isSecretName, maskAddress, maskJson, maskLoose } from '../../../runtime/protocol/mask-data.ts';
+import { maskAddress, maskJson, maskLoose } from '../../../runtime/protocol/mask-data.ts';
+import { isSecretName } from '../../../runtime/protocol/secret-names.ts';
 import type { CdpEvent } from '../cdp.ts';
 import type { Contexts } from './contexts.ts';
 import type { Recording } from './recording.ts';
