@@ -38,7 +38,7 @@ class Leases {
     this.added.emit(tab);
     return tab.start().catch((error: Error) => {
       tab.end();
-      throw new Refusal('UNAVAILABLE', `Chrome would not let Reins control that tab (${error.message}). Try another.`);
+      throw new Refusal('UNAVAILABLE', `Chrome would not let Reins control that tab. ${Refusal.from(error).message}`);
     });
   }
 

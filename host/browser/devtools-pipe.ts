@@ -1,6 +1,7 @@
 import type { Readable, Writable } from 'node:stream';
 import * as z from 'zod';
 import type { DevTools, DevToolsEvent } from '../../runtime/own/devtools.ts';
+import { DevToolsError } from '../../runtime/protocol/faults.ts';
 
 const Message = z.object({
   id: z.number().optional(),
@@ -22,12 +23,12 @@ interface Waiting {
 export function devToolsOver(toBrowser: Writable, fromBrowser: Readable): DevTools {
   const waiting = new Map<number, Waiting>();
   const listeners = new Set<(event: DevToolsEvent) => void>();
-  const closed = (): Error => new Error('The browser has closed.');
+  const closed = (): Error => new DevToolsError('The browser has closed.');
   let lastId = 0;
   let unfinished = '';
 
   function receive({ id = 0, result, error, method, params, sessionId }: z.infer<typeof Message>): void {
-    if (error) waiting.get(id)?.reject(new Error(error.message));
+    if (error) waiting.get(id)?.reject(new DevToolsError(error.message));
     else waiting.get(id)?.resolve(result);
     waiting.delete(id);
     // Chrome never answers what a session was still doing when it ended.

@@ -19,6 +19,38 @@ export function parseAddress(text: string): URL {
   return bare && LOOPBACK.test(url.hostname) ? new URL(`http://${typed}`) : url;
 }
 
+const PAGE_FILE = /\.(?:x?html?|php|aspx?|jsp)$/i;
+
+/** An address from a model. A lone word or a file's name would be taken for a host, and the tab would leave its page. */
+export function parseDestination(text: string): URL {
+  const typed = text.trim();
+  const url = parseAddress(typed);
+  if (/[/=](?:\*{3}|•{4})(?:$|[/?&#;])/.test(typed)) {
+    const fix = 'Click the link by its ref, or name the tab by its id';
+    throw new Refusal('INVALID_ARGUMENT', `A secret is masked in that address, so it leads nowhere. ${fix}.`);
+  }
+  if (HAS_SCHEME.test(typed)) return url;
+  const host = typed.split(/[/?#]/)[0] ?? '';
+  const isHost = /^localhost$|:\d+$|^\[|[^.。][.。][^.。]/i.test(host) && HOST.test(url.hostname);
+  if (isHost && !PAGE_FILE.test(host)) return url;
+  throw new Refusal(
+    'INVALID_ARGUMENT',
+    `${quote(text)} is not an address. Write it like https://example.com. browser_navigate also takes back, forward and reload.`,
+  );
+}
+
+const MOVES: Record<string, RegExp> = {
+  back: /^(?:(?:go|navigate|history)?back(?:wards?)?|后退|返回)$/,
+  forward: /^(?:(?:go|navigate|history)?forwards?|前进)$/,
+  reload: /^(?:(?:hard|location)?(?:reload|refresh)(?:the)?(?:page|tab)?|f5|刷新)$/,
+};
+
+/** `back`, `forward` or `reload`, if the text is one of the usual ways to say it. */
+export function parseMove(text: string): string | undefined {
+  const word = text.toLowerCase().replace(/[\s_-]|(?<=history|location)\.|\(\)/g, '');
+  return Object.entries(MOVES).find(([, pattern]) => pattern.test(word))?.[0];
+}
+
 /** Capitals, a trailing slash and a default port are spelling. A path or a wildcard would mean something else. */
 export function parseOrigin(text: string): string {
   const refuse = (why: string): Refusal => new Refusal('INVALID_ARGUMENT', `${quote(text)} is not an origin: ${why}.`);

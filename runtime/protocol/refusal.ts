@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { explainFault } from './faults.ts';
 
 export const RefusalCode = z.enum([
   'STALE_REF',
@@ -41,10 +42,10 @@ export class Refusal extends Error {
     this.code = code;
   }
 
-  /** A fault becomes `UNAVAILABLE`, so that the model always gets a code. */
+  /** A fault becomes `UNAVAILABLE`, in plain words, so that the model always gets a code and a next step. */
   static from(error: unknown): Refusal {
     if (error instanceof Refusal) return error;
-    return new Refusal('UNAVAILABLE', error instanceof Error ? error.message : String(error));
+    return new Refusal('UNAVAILABLE', explainFault(error) ?? (error as Error).message);
   }
 
   get line(): string {

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { actingTools } from './acting-tools.ts';
+import { readArguments } from './arguments.ts';
 import { developerTools } from './developer-tools.ts';
 import { loginTool } from './own-link.ts';
-import { Refusal } from './refusal.ts';
 import { seeingTools } from './seeing-tools.ts';
 
 export const toolArguments = { ...actingTools, ...seeingTools, ...developerTools, ...loginTool };
@@ -27,11 +27,5 @@ export const ToolResult = z.object({
 export type ToolResult = z.infer<typeof ToolResult>;
 
 export function parseArguments<Name extends ToolName>(tool: Name, input: unknown): ArgumentsOf<Name> {
-  const parsed = toolArguments[tool].safeParse(input ?? {});
-  if (parsed.success) return parsed.data as ArgumentsOf<Name>;
-  const faults = parsed.error.issues
-    .slice(0, 5)
-    .map(({ path, message }) => `${z.core.toDotPath(path) || 'arguments'}: ${message.slice(0, 300)}`);
-  const known = Object.keys(toolArguments[tool].shape).join(', ');
-  throw new Refusal('INVALID_ARGUMENT', `${faults.join('; ')}. ${tool} takes ${known}. Correct it and call again.`);
+  return readArguments(tool, toolArguments[tool], input) as ArgumentsOf<Name>;
 }

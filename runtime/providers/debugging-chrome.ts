@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { WebSocket } from 'ws';
 import * as z from 'zod';
 import type { DevTools, DevToolsEvent } from '../own/devtools.ts';
+import { DevToolsError } from '../protocol/faults.ts';
 import { Refusal } from '../protocol/refusal.ts';
 
 const Message = z.object({
@@ -44,7 +45,7 @@ export async function joinDebuggingChrome(profile: string, signal: AbortSignal):
   socket.on('message', (data) => {
     const { id, result, error, method, params, sessionId } = Message.parse(JSON.parse(String(data)));
     if (method) events.emit('event', { method, params, sessionId });
-    else if (error) waiting.get(id)?.reject(new Error(error.message));
+    else if (error) waiting.get(id)?.reject(new DevToolsError(error.message));
     else waiting.get(id)?.resolve(result);
     waiting.delete(id);
   });
