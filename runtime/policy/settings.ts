@@ -43,7 +43,9 @@ export function readSettings(home: string): Settings {
   const path = settingsPath(home);
   if (!existsSync(path)) return Settings.parse({});
   try {
-    return Settings.parse(JSON.parse(new TextDecoder().decode(readFileSync(path)).trim() || '{}'));
+    // Read leniently, another encoding would lose its accents, and the next change would save them so.
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
+    return Settings.parse(JSON.parse(text.trim() || '{}'));
   } catch (error) {
     const cause =
       error instanceof z.ZodError

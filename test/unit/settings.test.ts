@@ -1,7 +1,7 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { expect, test } from 'vitest';
-import { readSettings, settingsPath } from '../../runtime/policy/settings.ts';
+import { readSettings, settingsPath, updateSettings } from '../../runtime/policy/settings.ts';
 import { parseOrigin } from '../../runtime/protocol/origin.ts';
 import { scratch } from './support/scratch.ts';
 
@@ -31,6 +31,14 @@ test.each([
   ['{"version": 2}', /upgrade Reins/],
 ])('settings saved as %j are refused with the cause', (content, cause) => {
   expect(() => read(content)).toThrow(cause);
+});
+
+test('settings in another encoding are never saved over', () => {
+  const home = scratch();
+  const latin1 = Buffer.from('{"uploadFolders": ["/home/zoé/Téléchargements"]}', 'latin1');
+  writeFileSync(settingsPath(home), latin1);
+  expect(() => updateSettings(home, { accessMode: 'personal' })).toThrow(/UTF-8/);
+  expect(readFileSync(settingsPath(home))).toEqual(latin1);
 });
 
 test.each([
