@@ -18,6 +18,13 @@ export async function withBroker<T>(
   }
 }
 
+export async function brokerListens(home: string): Promise<boolean> {
+  // Why a connection fails is for whoever needs one to report.
+  const socket = await openSocket(socketPath(home)).catch(() => undefined);
+  socket?.destroy();
+  return socket !== undefined;
+}
+
 /** Ends the broker of this home, if one runs, and waits until it has let go of its files. */
 export async function shutDownBroker(home: string): Promise<void> {
   const watch = await openSocket(socketPath(home)).catch(() => undefined);

@@ -2,13 +2,17 @@ import { reinsHome } from '../../runtime/client/home.ts';
 import { checkConnections } from '../doctor/connections.ts';
 import { isBroken } from '../doctor/finding.ts';
 import { checkInstallation } from '../doctor/installation.ts';
+import { checkJournal } from '../doctor/journal.ts';
 
 export async function run(options: { deep?: true; json?: true }): Promise<void> {
   const home = reinsHome();
   const installation = await checkInstallation(home);
   // A broker rewrites installed files as it starts, and would hide what has just been found wrong with them.
   const mayStart = !installation.some(isBroken);
-  const checks = [...installation, ...(await checkConnections(home, { mayStart, deep: options.deep ?? false }))];
+  // First, because a broker that starts or takes a step makes the journal's folder anew.
+  const journal = await checkJournal(home);
+  const connections = await checkConnections(home, { mayStart, deep: options.deep ?? false });
+  const checks = [...installation, journal, ...connections];
   const ok = !checks.some(isBroken);
   if (!ok) process.exitCode = 1;
   if (options.json) return console.log(JSON.stringify({ ok, checks }));

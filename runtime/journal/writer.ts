@@ -1,4 +1,15 @@
-import { closeSync, fdatasyncSync, fsyncSync, ftruncateSync, openSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  fdatasyncSync,
+  fstatSync,
+  fsyncSync,
+  ftruncateSync,
+  mkdirSync,
+  openSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { VERSION } from '../protocol/version.ts';
 import type { Journal } from '../system/actor-system.ts';
 import type { Step, SystemState } from '../system/step.ts';
@@ -26,8 +37,12 @@ export interface Position {
   gap?: string;
 }
 
+const DELETED = "The journal's files were deleted or moved while the broker ran, so it starts again here.";
+
 interface Segment {
   file: number;
+  path: string;
+  inode: bigint;
   bytes: number;
   openedAt: number;
   /** Whether the directory's entry for it is on disk. */
@@ -53,8 +68,9 @@ export class JournalWriter implements Journal {
   append(steps: Step[], { sync, before }: { sync: boolean; before: SystemState }): void {
     if (this.#closed) throw new Error('The journal is closed.');
     const at = this.#options.now();
-    let segment = this.#segment;
     try {
+      this.#leaveIfDeleted();
+      let segment = this.#segment;
       if (!segment || segment.bytes >= this.#options.segmentBytes || at - segment.openedAt > DAY_MS)
         segment = this.#roll(before);
       const { line, hash } = seal(this.#position.hash, { seq: this.#position.seq, at, steps });
@@ -75,6 +91,15 @@ export class JournalWriter implements Journal {
     this.#closed = true;
   }
 
+  /** A file that has been deleted or replaced still takes writes, which nobody could ever read. */
+  #leaveIfDeleted(): void {
+    const segment = this.#segment;
+    if (!segment || statSync(segment.path, { bigint: true, throwIfNoEntry: false })?.ino === segment.inode) return;
+    this.#options.warn(DELETED);
+    this.#position.gap = DELETED;
+    this.#closeSegment();
+  }
+
   /** The caller may go on without the record, so the next one starts a segment, from a checkpoint that is true. */
   #abandonSegment(error: unknown): void {
     if (this.#lost++ === 0) this.#options.warn(`The journal cannot be written, so no input is sent: ${error}`);
@@ -85,6 +110,7 @@ export class JournalWriter implements Journal {
 
   #roll(state: SystemState): Segment {
     this.#closeSegment();
+    mkdirSync(this.#directory, { recursive: true, mode: 0o700 });
     const at = this.#options.now();
     const { seq, hash: prev, segment: last } = this.#position;
     const number = Math.max(last, listSegments(this.#directory).at(-1) ?? 0) + 1;
@@ -113,7 +139,8 @@ export class JournalWriter implements Journal {
       rmSync(path);
       throw error;
     }
-    this.#segment = { file, bytes: Buffer.byteLength(line), openedAt: at, listed: false };
+    const inode = fstatSync(file, { bigint: true }).ino;
+    this.#segment = { file, path, inode, bytes: Buffer.byteLength(line), openedAt: at, listed: false };
     this.#position = { segment: number, oldest, seq, hash };
     this.#lost = 0;
     this.#markHead();

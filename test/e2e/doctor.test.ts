@@ -25,6 +25,19 @@ test('a working chain passes, round trip included', async () => {
   );
 });
 
+test('a journal that is deleted under a running broker is told of, before and after it starts again', async () => {
+  const home = testHome({ ownUser: true });
+  await home.startBroker();
+  const finding = async () => (await doctor(home)).checks.find(({ name }) => name === 'journal');
+  expect(await finding()).toMatchObject({ status: 'ok' });
+
+  rmSync(join(home.home, 'journal'), { recursive: true });
+  expect(await finding()).toMatchObject({ status: 'broken', detail: expect.stringContaining('was deleted') });
+  await home.cli('call', 'tabs', '{"action":"end_turn"}');
+  expect(await finding()).toMatchObject({ status: 'note', detail: expect.stringContaining('were deleted') });
+  expect(await home.journal()).not.toEqual([]);
+});
+
 test.each([
   [
     'a deleted extension file',

@@ -85,6 +85,22 @@ describe('writing', () => {
     expect(messages(exported(directory))).toEqual(messages(directory));
   });
 
+  test.each([
+    ['deleted', (directory) => fs.rmSync(directory, { recursive: true })],
+    ['moved', (directory) => fs.renameSync(directory, join(scratch(), 'trash'))],
+    ['emptied', (directory) => fs.rmSync(segmentsIn(directory)[0])],
+  ])('when its folder is %s the journal starts again, says so, and misses no step', (_, remove) => {
+    const directory = join(scratch(), 'journal');
+    const script = new Script(directory);
+    const lease = script.claim(script.conversation('a'), 't1');
+    remove(directory);
+    script.click(lease);
+    script.close();
+    expect(eventsIn(directory)[0].event.type).toBe('action.requested');
+    expect(replayed(directory)).toMatchObject(CLEAN);
+    expect(messages(directory)[0]).toMatch(/^note: The journal's files were deleted/);
+  });
+
   test('a follower sees each record once, through a half-written line and into new segments', () => {
     const directory = join(scratch(), 'not-yet');
     const reader = new JournalReader(directory);
