@@ -1,12 +1,15 @@
 import { writeFileSync } from 'node:fs';
 import { createServer, type Server, type Socket } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
+import { format } from 'node:util';
 import { createBroker } from '../../runtime/broker/broker.ts';
 import { readFrames, writeFrame } from '../../runtime/client/frames.ts';
 import { brokerPidFile, makePrivateDirectory } from '../../runtime/client/home.ts';
+import { challengeIn, ensurePipeKey, proofFor, readPipeKey } from '../../runtime/client/pipe-key.ts';
 import { socketPath } from '../../runtime/client/socket.ts';
 import { askToYield, isNewer, Succession } from '../../runtime/client/succession.ts';
 import type { AccessMode } from '../../runtime/protocol/client-link.ts';
+import { maskOutput } from '../../runtime/protocol/mask.ts';
 import { VERSION } from '../../runtime/protocol/version.ts';
 import { hasDisplay } from '../browser/find.ts';
 import { launchOwn } from '../browser/own.ts';
@@ -32,9 +35,18 @@ interface BrokerOptions {
 
 const log = (message: string): void => console.error(`${new Date().toISOString()} [${process.pid}] ${message}`);
 
+/** An error may quote an address or a page's words, and every part of the broker logs through `console.error`. */
+function maskLog(): void {
+  const write = console.error;
+  console.error = (...parts: unknown[]) => write(maskOutput(format(...parts)));
+}
+
 /** Runs the broker on its socket until it is told to end. Returns at once if it is automatic and another one runs. */
 export async function serveBroker({ home, automatic, direct, overrides }: BrokerOptions): Promise<void> {
   makePrivateDirectory(home);
+  maskLog();
+  if (process.platform === 'win32') ensurePipeKey(home);
+  const pipeKey = readPipeKey(home);
   const path = socketPath(home);
   const seat = await takeSeat(path, automatic);
   if (!seat) return;
@@ -72,6 +84,8 @@ export async function serveBroker({ home, automatic, direct, overrides }: Broker
       });
       readFrames(socket, (frame) => {
         if (ending) return;
+        const challenge = link ? undefined : challengeIn(frame);
+        if (challenge && pipeKey) return writeFrame(socket, proofFor(pipeKey, challenge));
         const successor = link ? undefined : Succession.safeParse(frame).data?.successor;
         if (successor) {
           const yields = automatic && (!successor.automatic || isNewer(successor.version, VERSION));
@@ -93,7 +107,7 @@ export async function serveBroker({ home, automatic, direct, overrides }: Broker
     process.on('unhandledRejection', (error) => log(`Fault: ${error instanceof Error ? error.stack : error}`));
     process.stderr.on('error', () => {});
     setInterval(() => {
-      if (!seat.tenure.holds()) end('its socket was removed');
+      if (!seat.tenure.holds() || socketPath(home) !== path) end('its socket was removed');
       else if (automatic && sockets.size === 0 && !directServer?.clients.size && performance.now() - lastUse > IDLE_MS)
         end('idle');
     }, WATCH_MS).unref();

@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import { reinsHome } from '../../runtime/client/home.ts';
 import { readLines } from '../../runtime/client/lines.ts';
-import { openSocket, socketPath } from '../../runtime/client/socket.ts';
+import { connectToBroker } from '../../runtime/client/socket.ts';
 import { PROTOCOL, VERSION } from '../../runtime/protocol/version.ts';
 import { readMessages, writeMessage, writeNotice } from './messages.ts';
 
@@ -12,7 +12,7 @@ const NEWLINE = Buffer.from('\n');
 
 const { stdin, stdout } = process;
 // A browser that Reins starts names its own broker, because on Windows all profiles share one registered host.
-const path = socketPath(process.env.REINS_LAUNCHED_FOR ?? reinsHome());
+const home = process.env.REINS_LAUNCHED_FOR ?? reinsHome();
 let broker: Socket | undefined;
 
 for (const event of ['end', 'close', 'error']) stdin.on(event, () => process.exit());
@@ -23,7 +23,7 @@ readMessages(stdin, (json) => broker?.write(Buffer.concat([json, NEWLINE])));
 writeNotice(stdout, { host: 'hello', protocol: PROTOCOL, version: VERSION, own: process.env.REINS_OWN_LAUNCH });
 
 for (; ; await delay(RECONNECT_MS)) {
-  const socket = await openSocket(path).catch(() => undefined);
+  const socket = await connectToBroker(home).catch(() => undefined);
   if (!socket) continue;
   broker = socket;
   writeNotice(stdout, { host: 'connected' });
