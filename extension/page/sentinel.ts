@@ -1,6 +1,7 @@
-// All that an unclaimed page runs: listeners that do nothing until the worker connects. They are added before
+// All that an unclaimed page runs: listeners that report nothing until the worker connects. They are added before
 // the page's own, so that the page can neither hide the person's input nor receive ours where it was not aimed.
 import { type PageNotice, POINTER_MARK } from '../../runtime/protocol/page-link.ts';
+import { holdsUnsentText, noteEdit } from './unsent.ts';
 
 export interface Sentinel {
   /** Chrome's id for this document. */
@@ -15,6 +16,7 @@ export interface Sentinel {
   link: EventTarget;
   /** What the person last right-clicked. */
   menuTarget?: WeakRef<Element>;
+  holdsUnsentText(): boolean;
   isConnected(): boolean;
   tell(notice: PageNotice): void;
   listen(): void;
@@ -93,10 +95,12 @@ function start(): Sentinel {
     document: '',
     api: {},
     link: new EventTarget(),
+    holdsUnsentText,
     isConnected: () => port !== undefined,
     tell: (notice) => port?.postMessage(notice),
     listen() {
       for (const type of ['pointerdown', ...AFTER_PRESS, ...TYPING]) addEventListener(type, onInput, true);
+      for (const type of ['beforeinput', 'input', 'paste']) addEventListener(type, noteEdit, true);
       addEventListener('wheel', onInput, { capture: true, passive: true });
       addEventListener('contextmenu', onMenu, { capture: true, passive: true });
       if (port) addEventListener('message', onMessage, true);

@@ -12,10 +12,11 @@ export function openForPerson({ own, policy }: Core, typed: string, owner?: Addr
   return own.tabs.open(href, owner);
 }
 
-/** Opens the address, or else the tab that was last used. */
+/** Opens the address, or else the tab that was last used. The person's other tabs come back with it. */
 async function open(core: Core, url: string | undefined): Promise<void> {
   const { tabs, running } = core.own;
   const latest = tabs.byUse.at(-1)?.tab;
+  await Promise.all(tabs.all.filter(({ ofPerson }) => ofPerson).map(({ tab }) => tabs.reopen(tab)));
   const tab = url === undefined ? latest : await openForPerson(core, url);
   if (!tab) return;
   await tabs.reopen(tab);

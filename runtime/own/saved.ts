@@ -12,6 +12,8 @@ const SavedTab = z.object({
   usedAt: z.number(),
   /** The workspace of the conversation that uses it, whose files it may load. */
   folder: z.string().optional(),
+  /** No conversation owns it, so none's end takes it away. */
+  ofPerson: z.boolean().optional(),
 });
 export type SavedTab = z.infer<typeof SavedTab>;
 
