@@ -16,6 +16,16 @@ const Message = z.union([
     at: z.number(),
   }),
   z.object({ notice: z.literal('reached') }),
+  z.object({
+    notice: z.literal('submitted'),
+    submission: z.object({
+      path: z.string(),
+      fields: z.string(),
+      writes: z.boolean(),
+      entries: z.array(z.string()),
+      complaints: z.array(z.string()),
+    }),
+  }),
   z.object({ notice: z.literal('slot'), token: z.string() }),
   z.object({ notice: z.literal('copied'), text: z.string() }),
 ]);

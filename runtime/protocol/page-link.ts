@@ -14,10 +14,23 @@ export interface Aim {
   pan: Point;
 }
 
+/** A page as it was when a step's form or write made it leave, to compare the next page with. */
+export interface Submission {
+  path: string;
+  /** The names of the form's fields, by which it is known if it comes back. */
+  fields: string;
+  writes: boolean;
+  /** What the fields held, secrets left out. */
+  entries: string[];
+  /** The error messages that it showed already. */
+  complaints: string[];
+}
+
 /** What a page says unasked. */
 export type PageNotice =
   | { notice: 'input'; kind: 'press' | 'key' | 'wheel'; key?: string; at: number }
   | { notice: 'reached' }
+  | { notice: 'submitted'; submission: Submission }
   | { notice: 'slot'; token: string }
   | { notice: 'copied'; text: string };
 

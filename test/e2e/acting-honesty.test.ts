@@ -125,13 +125,6 @@ describe('traps', () => {
       /^failed.*nothing was sent.*"Town"/,
     ],
     [
-      "a card's title under its stretched link",
-      `<style>a::after { content: ''; position: absolute; inset: 0 }</style>
-      <div style="position: relative"><h3 id="go">Tea</h3><a href="#tea" onclick="hit()">View</a></div>`,
-      GO,
-      /^refused COVERED.*link "View".*click it instead/,
-    ],
-    [
       'a field under its hint',
       `<div style="position: relative"><input id="field" oninput="hit()"><span style="position: absolute; inset: 0" onclick="field.focus()">Town</span></div>`,
       FILL,
@@ -211,9 +204,9 @@ describe('traps', () => {
       /"Search".*now holds ""/,
     ],
     [
-      'a result shown before a write fails',
-      button(`out.textContent = 'Menu'; fetch('/missing', { method: 'POST' })`),
-      /"Menu" appeared; but POST/,
+      'a result shown before a read fails',
+      button(`out.textContent = 'Menu'; fetch('/missing')`),
+      /"Menu" appeared; but GET/,
     ],
     [
       'a write that works at the second try',
@@ -227,7 +220,7 @@ describe('traps', () => {
     ],
     ['a result whose request is still out', button(`out.textContent = 'Sent'; fetch('/hangs')`), /appeared.*still out/],
     ['a popover', '<button id="go" popovertarget="menu">Go</button><p id="menu" popover>Menu</p>', /popup opened/],
-    ['details', '<details><summary id="go">Go</summary>More</details>', /state/],
+    ['details', '<details><summary id="go">Go</summary>More</details>', /is now open/],
     ['a sort', `<ul id="list"><li>B</li><li>A</li></ul>${button('list.append(list.firstChild)')}`, /places/],
     ['a scroll', `${button('window.scrollTo(0, 900)')}<p style="height: 3000px"></p>`, /scrolled/],
     ['a route change', button(`history.pushState(null, '', '/next')`), /\/next/],

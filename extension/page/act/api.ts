@@ -1,10 +1,18 @@
 import type { Finding } from '../../../runtime/protocol/acting-link.ts';
 import type { Point } from '../../../runtime/protocol/page-link.ts';
 import type { Named } from '../../../runtime/protocol/target.ts';
-import { forgetSteps } from '../effects/causes.ts';
+import { allWatches, forgetSteps } from '../effects/causes.ts';
 import { isChanging } from '../effects/changing.ts';
 import { takeLate } from '../effects/late.ts';
-import { type Conclusion, judgeBeside, judgeEffects } from '../effects/verdict.ts';
+import { judgeSubmission, statusOfDocument } from '../effects/submission.ts';
+import {
+  type Conclusion,
+  judgeAfterExpect,
+  judgeBeside,
+  judgeEffects,
+  judgeResumed,
+  type PageFinding,
+} from '../effects/verdict.ts';
 import { isFrame, slotFor } from '../frame-slots.ts';
 import { elementFor, named } from '../refs.ts';
 import { panOfView } from '../see/box.ts';
@@ -68,6 +76,10 @@ export const actingApi = {
   slotIfFrame: (id: number): number | null => (isFrame(elementFor(id)) ? slotFor(elementFor(id)) : null),
   isLoaded: (): boolean => document.readyState === 'complete',
   concludeEffects: (mayLeave: boolean): Promise<Conclusion> => onceArrived((watch) => judgeEffects(watch, mayLeave)),
+  concludeAfterExpect: (): Promise<PageFinding | null> => judgeAfterExpect(allWatches().at(-1)),
+  concludeResumed: (): Promise<PageFinding | 'leaving' | null> => judgeResumed(allWatches().at(-1)),
+  judgeSubmission,
+  statusOfDocument,
   armBeside: (): void => arm('beside', undefined).arrive(),
   concludeBeside: (): Promise<Finding | null> => judgeBeside(armedWatch()),
 };

@@ -2,10 +2,12 @@
 import { HOOK_ORDER, HOOK_REPORT, type HookOrder, type HookReport } from '../hook/messages.ts';
 import { parentOf } from '../see/tree.ts';
 import { noteAmbient, startHistory } from './ambient.ts';
+import { noteDeparture } from './submission.ts';
 import type { Watch } from './watch.ts';
 
 const REMEMBERED_STEPS = 20;
 const LATE_MS = 30_000;
+const PRINT_MS = 10_000;
 const RECORDS_AT_ONCE = 400;
 
 /** Events that follow from an input without being one. */
@@ -108,17 +110,37 @@ function onUntraced(event: Event): void {
   if (!openWatch()?.noteMovement(event.type, element) && event.type === 'scroll') noteAmbient([element]);
 }
 
+const FOLLOW_UPS = ['running', 'cleared', 'response', 'response body', 'response read', 'socket message'] as const;
+
+/** A report on work that was started earlier, and so belongs to whichever step started it. */
+function isFollowUp(report: HookReport): report is HookReport & { kind: (typeof FOLLOW_UPS)[number] } {
+  return FOLLOW_UPS.some((kind) => kind === report.kind);
+}
+
+function onNavigate(event: NavigateEvent): void {
+  if (typeof cause === 'object') cause.noteEvent(event);
+  const watch = openWatch();
+  if (watch?.reached && !event.destination.sameDocument) noteDeparture(watch, event);
+}
+
 function onReport(event: Event): void {
   const report: HookReport = JSON.parse((event as CustomEvent<string>).detail);
   const own = typeof cause === 'object' ? cause : undefined;
-  if (report.kind === 'running' || report.kind === 'response' || report.kind === 'cleared') {
-    const starter = watches.find(({ work }) => work.started(report.id));
-    if (report.kind !== 'cleared') enter(starter ?? 'foreign');
+  if (isFollowUp(report)) {
+    const starter = watches.findLast(({ work }) => work.started(report.id));
+    if (report.kind === 'running' || report.kind === 'response') enter(starter ?? 'foreign');
     starter?.work.note(report);
   } else if (own) {
     event.preventDefault();
     own.work.note(report);
     if (report.kind === 'copied') reinsSentinel.tell({ notice: 'copied', text: report.text });
+  } else if (report.kind === 'request' && !cause) {
+    if (openWatch()?.work.adopt(report)) event.preventDefault();
+  } else if (report.kind === 'print') {
+    // Pages often print once something has loaded, which cannot be traced.
+    const watch = watches.findLast(({ reached }) => reached > 0 && performance.now() - reached < PRINT_MS);
+    if (watch) event.preventDefault();
+    watch?.work.note(report);
   } else if (report.kind === 'error' && !cause) {
     // A rejected promise is reported a task after the code that left it.
     const watch = openWatch();
@@ -147,7 +169,7 @@ export function startWatching(): void {
   startHistory();
   watchTree(document);
   addEventListener(HOOK_REPORT, onReport, { signal });
-  navigation.addEventListener('navigate', (event) => typeof cause === 'object' && cause.noteEvent(event), { signal });
+  navigation.addEventListener('navigate', onNavigate, { signal });
 }
 
 export function stopWatching(): void {

@@ -2,18 +2,16 @@ import type { Phrase } from '../../../runtime/protocol/acting-link.ts';
 import { quote } from '../../../runtime/protocol/quote.ts';
 import { hasAtMost } from '../see/handlers.ts';
 import { collapse } from '../see/name.ts';
-import { isSecret, maskText } from '../see/secrets.ts';
-import { closestOf, parentOf } from '../see/tree.ts';
+import { parentOf } from '../see/tree.ts';
 import { isRendered, isSeen } from '../see/visibility.ts';
-import { attributeEffect } from './attributes.ts';
+import { attributeEffect, wasRevealed } from './attributes.ts';
+import { isMarkedAsError } from './complaints.ts';
+import { mention, textOf } from './shown-text.ts';
+import { tellsOfWaiting } from './wording.ts';
 
 const SUBSTANCE = 'a[href], button, canvas, dialog, iframe, img, input, select, svg, textarea, video, [role]';
 const UNSHOWN = 'script, style, link, meta, template, noscript';
-const ERROR_MARK = '[class*=error i], [class*=invalid i], [class*=alert-danger]';
-const ERROR_WORDS =
-  /\b(?:is required|(?:is|are) (?:invalid|not valid|incorrect)|must (?:be|have|contain|match)|please (?:enter|fill|choose|select) |went wrong|could not|couldn't|failed to)|^(?:error|invalid)\b|必填|不能为空|请输入|错误|失败/i;
-/** Words that tell of an error only beside a fault: an invitation, too, can be declined. */
-const APOLOGY = /\b(?:sorry|oops|try again|unable|unavailable|declined|denied|expired|failed)\b|抱歉|重试|无法/i;
+const BUSY_SIGN = '[role=progressbar], [aria-busy=true], [class*=spinner i]';
 const MAX_KEPT = 600;
 
 interface Removal {
@@ -25,13 +23,6 @@ interface Removal {
 function markupOf(node: Node): string {
   if (!(node instanceof Element)) return collapse(node.textContent ?? '');
   return hasAtMost(300, node) ? node.outerHTML : node.textContent.slice(0, 20_000);
-}
-
-function textOf(node: Node): string {
-  const holder = node instanceof Element ? node : parentOf(node);
-  if (closestOf(holder, (each) => each.matches('textarea, [contenteditable]') && isSecret(each))) return '';
-  const shown = node instanceof HTMLElement && hasAtMost(300, node) ? node.innerText : node.textContent;
-  return maskText(collapse((shown ?? '').slice(0, 400)));
 }
 
 /** Whether a person would notice it come or go: not a ripple, a tracking pixel or a script. */
@@ -84,26 +75,35 @@ export class DomChanges {
 
   /** The fields that the page has just marked as wrong. */
   markedInvalid(): Element[] {
+    const isNewlyMarked = (element: Element, before: Map<string, string | null>): boolean => {
+      if (before.has('aria-invalid') && element.ariaInvalid === 'true') return true;
+      if (!before.has('class') || !element.matches('input, select, textarea')) return false;
+      return isMarkedAsError(element.className) && !isMarkedAsError(before.get('class') ?? '');
+    };
     return [...this.#attributes]
-      .filter(
-        ([element, before]) => before.has('aria-invalid') && element.ariaInvalid === 'true' && isRendered(element),
-      )
+      .filter(([element, before]) => isNewlyMarked(element, before) && isRendered(element))
       .map(([element]) => element);
   }
 
-  /** A message that has just been shown, and that is marked or worded as an error. */
-  complaint(afterFault: boolean): string | undefined {
+  /** The nodes that were added, rewritten or revealed, and are still in the page. */
+  freshNodes(): Node[] {
     const added = [...this.#children.values()].flatMap((change) => [...change.added]);
-    const revealed = [...this.#attributes.keys()].filter((element) => element.matches(`${ERROR_MARK}, [role=alert]`));
-    const isComplaint = (node: Node): boolean => {
+    const revealed = [...this.#attributes].filter(([element, before]) => wasRevealed(element, before));
+    return [...added, ...this.#texts.keys(), ...revealed.map(([element]) => element)].filter(
+      (node) => node.isConnected,
+    );
+  }
+
+  /** Whether these changes put up a label such as "Saving…", or a spinner, that is still there. */
+  showsWaiting(): boolean {
+    const isBusy = ([element, before]: [Element, Map<string, string | null>]): boolean =>
+      before.has('aria-busy') && element.ariaBusy === 'true' && element.isConnected;
+    const isSign = (node: Node): boolean => {
       const holder = node instanceof Element ? node : parentOf(node);
-      if (!holder || !hasAtMost(10, holder) || !isSeen(holder) || !textOf(node)) return false;
-      const text = textOf(node);
-      const isWorded = ERROR_WORDS.test(text) || (afterFault && APOLOGY.test(text));
-      return holder.matches(ERROR_MARK) || (text.length < 160 && isWorded);
+      if (!holder || !hasAtMost(10, holder)) return false;
+      return (holder.matches(BUSY_SIGN) || tellsOfWaiting(textOf(node))) && isSeen(holder);
     };
-    const found = [...added, ...this.#texts.keys(), ...revealed].slice(0, 50).find(isComplaint);
-    return found && textOf(found);
+    return [...this.#attributes].some(isBusy) || this.freshNodes().slice(0, 20).some(isSign);
   }
 
   /** The most telling change, if there is one. */
@@ -112,19 +112,20 @@ export class DomChanges {
     for (const [parent, { added, removed }] of this.#children) {
       const holder = parent instanceof ShadowRoot ? parent.host : parent;
       if (!(holder instanceof Element) || holder.matches(UNSHOWN) || !isRendered(holder)) continue;
-      if (removed.some(({ node, after }) => added.has(node) && node.previousSibling !== after && hasSubstance(node))) {
-        lesser ??= ['items changed places'];
-      }
+      const moved = removed.find(
+        ({ node, after }) => added.has(node) && node.previousSibling !== after && hasSubstance(node),
+      );
+      if (moved) lesser ??= ['items changed places, ', ...mention(moved.node), ' among them'];
       if ([...added].map(markupOf).join('') === removed.map(({ markup }) => markup).join('')) continue;
       const old = new Set(removed.map(({ markup }) => markup));
       const fresh = [...added].find((node) => node.isConnected && !old.has(markupOf(node)) && hasSubstance(node));
       if (fresh && isSeen(fresh instanceof Element ? fresh : holder)) {
         const text = textOf(fresh);
         if (text) return [`${quote(text, 60)} appeared`];
-        lesser ??= ['something appeared'];
+        lesser ??= [...mention(fresh), ' appeared'];
       }
-      if (!lesser && removed.some(({ node }) => hasSubstance(node)) && isSeen(holder))
-        lesser = ['content was removed or moved'];
+      const gone = lesser ? undefined : removed.find(({ node }) => hasSubstance(node));
+      if (gone && isSeen(holder)) lesser = [...mention(gone.node), gone.node.isConnected ? ' moved' : ' went away'];
     }
     for (const [node, before] of this.#texts) {
       const holder = parentOf(node);

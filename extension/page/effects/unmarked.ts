@@ -4,6 +4,8 @@ import { quote } from '../../../runtime/protocol/quote.ts';
 import { focused } from '../act/focus.ts';
 import { named } from '../refs.ts';
 import { hasAtMost } from '../see/handlers.ts';
+import { collapse } from '../see/name.ts';
+import { isSecret } from '../see/secrets.ts';
 import { checkedOf, shownValueOf } from '../see/state.ts';
 import { labelsOf, parentOf } from '../see/tree.ts';
 import { isRendered } from '../see/visibility.ts';
@@ -23,6 +25,11 @@ export function fieldsAround(target: Element | undefined): Field[] {
 
 export function statesOf(fields: Field[]): string[] {
   return fields.map(stateOf);
+}
+
+export function entriesIn(fields: Field[]): string[] {
+  const texts = fields.filter((field) => field.value.length > 3 && !field.matches('[type=submit], [type=button]'));
+  return texts.filter((field) => !isSecret(field)).map(({ value }) => collapse(value.slice(0, 2000)));
 }
 
 export function fieldEffect(before: Map<Field, string>): Phrase | undefined {

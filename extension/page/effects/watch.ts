@@ -6,6 +6,7 @@ import { isControl } from '../see/role.ts';
 import { isCalm, isRestlessAround, TICK_MS } from './ambient.ts';
 import { elementOf } from './causes.ts';
 import { DomChanges } from './dom-changes.ts';
+import { mention } from './shown-text.ts';
 import * as unmarked from './unmarked.ts';
 import { Work } from './work.ts';
 
@@ -16,13 +17,17 @@ export interface Effect {
 
 /** One burst of changes lasts no longer than this. What comes later is the page ticking. */
 const BURST_MS = 150;
+const PRINT_KEPT_SHUT =
+  'the page asked for the print dialog, which only a person can answer, so it was kept shut and nothing was printed. To print, use browser_handoff';
+
+const isNewText = (phrase: Phrase): boolean => phrase.length === 1 && String(phrase[0]).endsWith('" appeared');
 
 /** What one step's input did to this document. */
 export class Watch {
   readonly action: string;
   readonly target: Element | undefined;
   readonly subject: Named | undefined;
-  readonly work = new Work(() => this.#wake?.());
+  readonly work = new Work(() => this.#wake());
   readonly events: Event[] = [];
   readonly scrollers: Element[];
   /** When the first input event arrived. */
@@ -31,8 +36,11 @@ export class Watch {
   /** Tells what no longer holds of a state that was read back. */
   recheck: (() => Phrase | undefined) | undefined;
   changes = new DomChanges();
+  /** What the fields held when the input came, secrets left out. */
+  entries: string[] = [];
 
-  #sinceRejection = new DomChanges();
+  /** Every change of unknown cause, also where the page changes by itself. */
+  #unexplained = new DomChanges();
   #untraced = new DomChanges();
   #untracedAt = 0;
   #movement: string | undefined;
@@ -40,7 +48,7 @@ export class Watch {
   #calm = false;
   #press: Event | undefined;
   #leftAt = 0;
-  #wake: (() => void) | undefined;
+  readonly #sleepers = new Set<() => void>();
   #fields: HTMLInputElement[] = [];
   #entry = { states: [] as string[], picture: '', address: '' };
   #changedFields = new Map<HTMLInputElement, string>();
@@ -62,6 +70,7 @@ export class Watch {
     this.reached = performance.now();
     this.#calm = isCalm();
     this.#fields = unmarked.fieldsAround(this.target);
+    this.entries = unmarked.entriesIn(this.#fields);
     const { scroll } = this.#start;
     this.#start = {
       scroll,
@@ -83,12 +92,11 @@ export class Watch {
     if (event.type === 'mousedown') this.#press = event;
     if (event.type === 'pointerup') this.#press = undefined;
     if (this.events.length < 200) this.events.push(event);
-    this.#wake?.();
+    this.#wake();
   }
 
   noteOwn(records: MutationRecord[]): void {
     this.changes.add(records);
-    if (this.work.rejected.size > 0) this.#sinceRejection.add(records);
   }
 
   entered(): void {
@@ -105,31 +113,36 @@ export class Watch {
     this.#drew ||= picture !== unmarked.pictureOf(this.target);
     this.#moved ||= address !== unmarked.address();
     this.#leftAt = performance.now();
-    this.#wake?.();
+    this.#wake();
   }
 
   /** Takes changes of unknown cause that might be this step's, and returns those that are the page's own. */
   noteUntraced(records: MutationRecord[]): MutationRecord[] {
-    if (!this.reached || this.#ticking) return records;
+    if (!this.reached) return records;
+    if (this.hasSent) {
+      this.#unexplained.add(records);
+      this.#wake();
+    }
+    if (this.#ticking) return records;
     const own = records.filter((record) => isRestlessAround(elementOf(record) ?? document.documentElement));
     const fresh = records.filter((record) => !own.includes(record));
     if (fresh.length === 0) return own;
     this.#untracedAt ||= performance.now();
     this.#ticking = !this.work.relayed && performance.now() - this.#untracedAt > BURST_MS;
     this.#untraced.add(fresh);
-    this.#wake?.();
+    this.#wake();
     return this.#ticking ? records : own;
   }
 
   /** Whether this scroll or change of playback may be the step's. */
   noteMovement(type: string, element: Element): boolean {
     if (this.scrollers.includes(element) && type === 'scroll') {
-      this.#wake?.();
+      this.#wake();
       return true;
     }
     if (!this.reached || isRestlessAround(element)) return false;
     this.#movement = type === 'scroll' ? 'a region scrolled' : `the page fired ${type}`;
-    this.#wake?.();
+    this.#wake();
     return true;
   }
 
@@ -139,17 +152,42 @@ export class Watch {
 
   /** What the input's own chain of handlers, timers and requests changed. */
   traced(): Effect | undefined {
+    if (this.work.askedToPrint) return { evidence: 'print', detail: [PRINT_KEPT_SHUT] };
     if (this.#moved) return { evidence: 'navigation', detail: ['the address is now ', { address: location.href }] };
     const state = unmarked.fieldEffect(this.#changedFields);
     if (state) return { evidence: 'state', detail: state };
     const change = this.changes.effect(this.target);
-    if (change) return { evidence: 'change', detail: change };
+    // The text that a scheduler or a socket brought says more than the traced change that went before it.
+    const later = change && !isNewText(change) && this.work.relayed ? this.untraced()?.detail : undefined;
+    if (change) return { evidence: 'change', detail: later && isNewText(later) ? later : change };
     return this.#drew ? { evidence: 'change', detail: ['the canvas changed'] } : undefined;
   }
 
-  /** What the page showed once its site had turned a write down. Whatever it says, the write did not happen. */
-  answerToRejection(): Phrase | undefined {
-    return this.work.rejected.size > 0 ? this.#sinceRejection.effect(this.target) : undefined;
+  get hasSubmitted(): boolean {
+    return this.events.some(({ type }) => type === 'submit');
+  }
+
+  /** A form was submitted or something was written to a site, so a message that follows is the answer. */
+  get hasSent(): boolean {
+    return this.hasSubmitted || this.work.requests.wrote;
+  }
+
+  /** The changes that may be the page's answer to this step. */
+  get #answers(): DomChanges[] {
+    if (this.hasSent) return [this.changes, this.#unexplained, this.#untraced];
+    return this.work.relayed ? [this.changes, this.#untraced] : [this.changes];
+  }
+
+  freshNodes(): Node[] {
+    return [...new Set(this.#answers.flatMap((changes) => changes.freshNodes()))];
+  }
+
+  markedInvalid(): Element[] {
+    return this.#answers.flatMap((changes) => changes.markedInvalid());
+  }
+
+  showsWaiting(): boolean {
+    return this.#answers.some((changes) => changes.showsWaiting());
   }
 
   /** What the browser itself does in answer to input. */
@@ -158,7 +196,10 @@ export class Watch {
     const { action, target } = this;
     const focus = focused();
     const toggled = this.events.find((event) => event.type === 'beforetoggle' && !event.defaultPrevented);
-    if (toggled) return found('state', `a popup ${(toggled as ToggleEvent).newState === 'open' ? 'opened' : 'closed'}`);
+    if (toggled) {
+      const verb = (toggled as ToggleEvent).newState === 'open' ? 'opened' : 'closed';
+      return found('state', `a popup ${verb}: `, ...mention(toggled.target as Element));
+    }
     if (this.work.copied) return found('clipboard', "the page copied text, to this conversation's clipboard");
     if (focus && action === 'press' && focus !== this.#start.focus)
       return found('focus', 'the focus moved to ', named(focus));
@@ -192,8 +233,8 @@ export class Watch {
     this.answered = true;
     this.changes = new DomChanges();
     this.#changedFields.clear();
-    this.work.faults.length = 0;
-    this.work.successes.length = 0;
+    this.#unexplained = new DomChanges();
+    this.work.markTold();
     this.#drew = false;
     this.#moved = false;
   }
@@ -209,12 +250,17 @@ export class Watch {
   /** Ends at the next sign of life, or at this time. */
   until(time: number): Promise<void> {
     return new Promise((resolve) => {
-      const timer = setTimeout(resolve, Math.max(1, time - performance.now()));
-      this.#wake = (): void => {
-        this.#wake = undefined;
+      const sleeper = (): void => {
+        this.#sleepers.delete(sleeper);
         clearTimeout(timer);
         resolve(this.turnOver());
       };
+      const timer = setTimeout(sleeper, Math.max(1, time - performance.now()));
+      this.#sleepers.add(sleeper);
     });
+  }
+
+  #wake(): void {
+    for (const sleeper of this.#sleepers) sleeper();
   }
 }

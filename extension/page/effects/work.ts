@@ -1,39 +1,23 @@
-import { maskText, maskUrl } from '../../../runtime/protocol/mask.ts';
+import { maskText } from '../../../runtime/protocol/mask.ts';
 import { quote } from '../../../runtime/protocol/quote.ts';
-import type { HookReport } from '../hook/messages.ts';
+import type { HookReport, RequestReport } from '../hook/messages.ts';
+import { Requests } from './requests.ts';
 
-const TRACKING =
-  /(?:^|[/._-])(?:analytics|beacons?|collect|events?|hit|impressions?|logs?|logging|metrics?|ping|pixel|rum|stats?|statistics|telemetry|track|tracking)(?:$|[/._-])/i;
 const MAX_REMEMBERED = 500;
-
-interface Request {
-  label: string;
-  ownSite: boolean;
-  writes: boolean;
-}
-
-/** The site without its subdomains, near enough: `co.uk` and the like keep one more label. */
-function siteOf(host: string): string {
-  if (/^[\d.]+$|:/.test(host)) return host;
-  return host
-    .split('.')
-    .slice(/\.(?:com?|org|net|gov|edu|ac)\.[a-z]{2}$/.test(host) ? -3 : -2)
-    .join('.');
-}
+const MAX_FAULTS = 3;
 
 /** The timers and requests that one step set going, and how they ended. */
 export class Work {
-  readonly successes: string[] = [];
-  readonly faults: string[] = [];
+  readonly requests = new Requests();
   /** It passed something to a worker, a socket or a scheduler, where it cannot be followed. */
   relayed = false;
+  relayedAt = 0;
   copied = false;
-  /** The writes that the page's own site turned down, and that no second try has got through. */
-  readonly rejected = new Set<string>();
+  askedToPrint = false;
+  readonly #errors = new Set<string>();
   readonly #ids = new Set<string>();
   /** When each timer is due. */
   readonly #timers = new Map<string, number>();
-  readonly #requests = new Map<string, Request>();
   readonly #onChange: () => void;
 
   constructor(onChange: () => void) {
@@ -45,7 +29,16 @@ export class Work {
   }
 
   get isRequesting(): boolean {
-    return this.#requests.size > 0;
+    return this.requests.isAnyOut;
+  }
+
+  get successes(): string[] {
+    return this.requests.successes;
+  }
+
+  /** Failed requests and exceptions. */
+  get faults(): string[] {
+    return [...new Set([...this.requests.failures, ...this.#errors])].slice(0, MAX_FAULTS);
   }
 
   hasTimerBy(time: number): boolean {
@@ -54,47 +47,39 @@ export class Work {
 
   note(report: HookReport): void {
     if (report.kind === 'timer') this.#timers.set(this.#remember(report.id), performance.now() + report.delay);
-    if (report.kind === 'request') this.#request(report);
-    if (report.kind === 'response') this.#respond(report.id, report.status);
-    if (report.kind === 'running' || report.kind === 'cleared') {
-      this.#timers.delete(report.id ?? '');
-      this.#requests.delete(report.id ?? '');
-    }
-    if (report.kind === 'relayed') this.relayed = true;
+    if (report.kind === 'running' || report.kind === 'cleared') this.#timers.delete(report.id ?? '');
+    if (report.kind === 'request') this.requests.begin(report, true);
+    if (report.kind === 'request' || report.kind === 'socket sent') this.#remember(report.id);
+    if (report.kind === 'relayed' || report.kind === 'socket sent') this.relayed = true;
+    if (report.kind === 'response' && this.requests.has(report.id)) this.relayed = true;
+    if (report.kind === 'relayed' || report.kind === 'socket message') this.relayedAt = performance.now();
     if (report.kind === 'copied') this.copied = true;
-    if (report.kind === 'error') this.#fault(`the page threw ${quote(maskText(report.message), 160)}`);
+    if (report.kind === 'print') this.askedToPrint = true;
+    if (report.kind === 'stopped') this.#errors.add('the page stopped loading');
+    if (report.kind === 'error' && this.#errors.size < MAX_FAULTS)
+      this.#errors.add(`the page threw ${quote(maskText(report.message), 160)}`);
+    this.requests.note(report);
     this.#onChange();
+  }
+
+  /** Takes on a write that may have come from this step by way of a scheduler or a worker. */
+  adopt(report: RequestReport): boolean {
+    if (!this.relayed || !this.requests.begin(report, false)) return false;
+    this.#remember(report.id);
+    this.#onChange();
+    return true;
+  }
+
+  /** What has been told in the step's line is not told again as a late effect. */
+  markTold(): void {
+    this.#errors.clear();
+    this.requests.markTold();
+    this.askedToPrint = false;
   }
 
   #remember(id: string): string {
     this.#ids.add(id);
     if (this.#ids.size > MAX_REMEMBERED) this.#ids.delete(this.#ids.values().next().value as string);
     return id;
-  }
-
-  #request({ id, method, url: address, blind }: Extract<HookReport, { kind: 'request' }>): void {
-    this.#remember(id);
-    const url = URL.parse(address, document.baseURI);
-    if (!url?.protocol.startsWith('http') || blind || TRACKING.test(url.hostname + url.pathname)) return;
-    const ownSite = siteOf(url.hostname) === siteOf(URL.parse(origin)?.hostname ?? '');
-    const where = maskUrl(url.origin + url.pathname).slice(ownSite ? url.origin.length : 0);
-    const verb = method.toUpperCase().replace(/\W/g, '');
-    this.#requests.set(id, { label: `${verb} ${quote(where, 80)}`, ownSite, writes: !/^(?:GET|HEAD)$/.test(verb) });
-  }
-
-  #respond(id: string, status: number): void {
-    const request = this.#requests.get(id);
-    this.#requests.delete(id);
-    if (!request) return;
-    this.relayed = true;
-    const failed = status === 0 || status >= 400;
-    if (failed && request.ownSite && request.writes) this.rejected.add(request.label);
-    else this.rejected.delete(request.label);
-    if (failed) this.#fault(`${request.label} ${status ? `returned ${Number(status)}` : 'got no answer'}`);
-    else if (request.ownSite) this.successes.push(`${request.label} returned ${Number(status)}`);
-  }
-
-  #fault(text: string): void {
-    if (this.faults.length < 3 && !this.faults.includes(text)) this.faults.push(text);
   }
 }

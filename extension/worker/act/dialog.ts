@@ -1,10 +1,13 @@
 import type { Finding, Step } from '../../../runtime/protocol/acting-link.ts';
 import { Refusal } from '../../../runtime/protocol/refusal.ts';
 import type { HeldTab } from '../held-tab.ts';
+import { Blockers } from './blockers.ts';
 import { effect, type Plan } from './plan.ts';
-import { joined, Sequel } from './sequel.ts';
+import { askIfReadable, joined, lastFrames, Sequel } from './sequel.ts';
 
 const OPENING_MS = 300;
+const START_MS = 1000;
+const LEAVING_MS = 5000;
 
 export async function planDialog(tab: HeldTab, { values: [answer], text }: Step): Promise<Plan> {
   using opening = new Sequel(tab);
@@ -19,16 +22,27 @@ export async function planDialog(tab: HeldTab, { values: [answer], text }: Step)
   const perform = async (): Promise<Finding> => {
     if (tab.control.dialog !== dialog) throw new Refusal('STALE_REF', 'That dialog has closed. Observe again.');
     using sequel = new Sequel(tab);
+    using blockers = new Blockers(tab);
     await tab.input.answerDialog(accept, text);
     if (tab.control.dialog === dialog) tab.control.dialog = undefined;
     const leaves = accept && dialog.type === 'beforeunload';
-    // The page goes on from where the dialog stopped it.
-    if (!leaves) await (await tab.frames.top()).call('isLoaded').catch(() => {});
-    const beyond = joined(await sequel.navigation([0], leaves ? 5000 : 0), sequel.sideEffects());
-    return joined(
+    // The page goes on from where the dialog stopped it. After a yes, that is often where it sends its write.
+    const commits = accept && (dialog.type === 'confirm' || dialog.type === 'prompt');
+    const stopped = commits ? lastFrames.get(tab) : undefined;
+    const resumed = await askIfReadable(stopped, (frame) => frame.call('concludeResumed'));
+    if (!leaves && !stopped) await askIfReadable(await tab.frames.top(), (frame) => frame.call('isLoaded'));
+
+    const failure = typeof resumed === 'object' && resumed && (await blockers.resolve(resumed));
+    const startMs = leaves ? LEAVING_MS : resumed === 'leaving' ? START_MS : 0;
+    const findings = [
       effect('dialog', `the ${dialog.type} dialog was ${accept ? 'accepted' : 'dismissed'}`),
-      beyond,
-    ) as Finding;
+      failure && failure.finding !== 'nothing' ? failure : undefined,
+      await sequel.navigation(resumed === 'leaving' ? undefined : [0], startMs),
+      sequel.sideEffects(),
+    ].filter((each) => each !== undefined);
+    const decisive = findings.find(({ finding }) => finding !== 'effect');
+    const all = findings.reduce((first, second) => joined(first, second) as Finding);
+    return decisive ? { ...decisive, detail: all.detail } : all;
   };
   return { frame: undefined, target: null, checks: ['dialog open'], perform };
 }

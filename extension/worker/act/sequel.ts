@@ -1,12 +1,15 @@
 // What follows a step beyond its page: a dialog, a new tab, a download, a chooser or a navigation.
 import type { Finding, Phrase, Withheld } from '../../../runtime/protocol/acting-link.ts';
+import type { Submission } from '../../../runtime/protocol/page-link.ts';
 import { Refusal } from '../../../runtime/protocol/refusal.ts';
 import type { Conclusion } from '../../page/effects/verdict.ts';
+import { tellsOfError } from '../../page/effects/wording.ts';
 import type { Frame } from '../frame.ts';
 import { type Happening, inWords } from '../happenings.ts';
 import type { HeldTab } from '../held-tab.ts';
 import { orNothing } from '../see/reach.ts';
 import { DocumentGone } from '../withholding.ts';
+import { Blockers } from './blockers.ts';
 import { effect, mismatch } from './plan.ts';
 
 const START_MS = 1000;
@@ -19,12 +22,16 @@ const BESIDE_MS = 100;
 export class Sequel {
   readonly seen: Happening[] = [];
   readonly #tab: HeldTab;
-  readonly #stop: () => void;
+  readonly #stops: Array<() => void>;
   #arrivalStatus = Promise.resolve(0);
+  #submission: Submission | undefined;
 
   constructor(tab: HeldTab) {
     this.#tab = tab;
-    this.#stop = tab.happened.on((happening) => {
+    const stopNotices = tab.notices.on((notice) => {
+      if (notice.notice === 'submitted') this.#submission = notice.submission;
+    });
+    const stopHappenings = tab.happened.on((happening) => {
       this.seen.push(happening);
       if (happening.kind !== 'arrived' || happening.frameId !== 0) return;
       // Both are needed once the page has loaded, so they go on while it does.
@@ -34,10 +41,11 @@ export class Sequel {
         ?.wake()
         .catch(() => {});
     });
+    this.#stops = [stopNotices, stopHappenings];
   }
 
   [Symbol.dispose](): void {
-    this.#stop();
+    for (const stop of this.#stops) stop();
   }
 
   /** Gives up quietly at the limit, and throws when the lease or the call ends. */
@@ -63,6 +71,9 @@ export class Sequel {
     const detail = told
       .slice(0, 4)
       .flatMap((happening, index) => [...(index > 0 ? ['; '] : []), ...(inWords(happening) as Phrase)]);
+    const isAlarm = (each: Happening): boolean =>
+      each.kind === 'dialog' && each.type === 'alert' && tellsOfError(each.message);
+    if (told.some(isAlarm)) return mismatch('validation', ...detail);
     return told[0] && effect(told[0].kind, ...detail);
   }
 
@@ -111,13 +122,20 @@ export class Sequel {
   }
 
   async #arrival({ frameId, url }: { frameId: number; url: string }): Promise<Finding> {
-    const [status] = await Promise.all([frameId === 0 ? this.#arrivalStatus : 0, this.#tab.announce()]);
+    const frame = this.#tab.frames.known.find((each) => (frameId === 0 ? !each.parent : each.frameId === frameId));
+    const submission = this.#submission;
+    const [status, complaint] = await Promise.all([
+      frameId === 0 ? this.#arrivalStatus : submission && askIfReadable(frame, (it) => it.call('statusOfDocument')),
+      submission && askIfReadable(frame, (it) => it.call('judgeSubmission', submission)),
+      this.#tab.announce(),
+    ]);
     const detail: Phrase = [
       frameId === 0 ? 'arrived at ' : 'a frame went to ',
       { address: url },
       status ? ` (HTTP ${status})` : '',
     ];
-    return (status >= 400 ? mismatch : effect)('navigation', ...detail);
+    if (status && status >= 400) return joined(mismatch('navigation', ...detail), complaint ?? undefined) as Finding;
+    return joined(complaint ?? undefined, effect('navigation', ...detail)) as Finding;
   }
 
   async #status(): Promise<number> {
@@ -131,9 +149,26 @@ const lineOf = (frame: Frame | undefined): number[] =>
   frame ? [frame.parent ? frame.frameId : 0, ...lineOf(frame.parent)] : [];
 
 /** A dialog stops the page and a navigation ends it. Either is the step's answer, not a fault. */
-function isPageStopped(error: unknown): boolean {
+export function isPageStopped(error: unknown): boolean {
   return error instanceof DocumentGone || (error instanceof Refusal && error.code === 'DIALOG_OPEN');
 }
+
+/** Nothing, if the frame is not allowed, did not load, has left again or is stopped by a dialog. */
+export async function askIfReadable<Answer>(
+  frame: Frame | undefined,
+  ask: (frame: Frame) => Promise<Answer>,
+): Promise<Answer | undefined> {
+  if (!frame?.allowed || frame.gone) return undefined;
+  try {
+    return await ask(frame);
+  } catch (error) {
+    if (isPageStopped(error) || (error instanceof Refusal && error.code === 'UNAVAILABLE')) return undefined;
+    throw error;
+  }
+}
+
+/** The frame that got each tab's last input. */
+export const lastFrames = new WeakMap<HeldTab, Frame>();
 
 interface Sending {
   frame: Frame;
@@ -153,6 +188,8 @@ export async function sendAndJudge(
     : tab.frames.known.filter((other) => other !== frame && other.isAwake && other.allowed).slice(0, MAX_BESIDE);
   await Promise.all(others.map((other) => orNothing(other.call('armBeside'), BESIDE_MS)));
   using sequel = new Sequel(tab);
+  using blockers = new Blockers(tab);
+  lastFrames.set(tab, frame);
   const sentBefore = tab.input.sent;
   const unlessStopped = (error: unknown): undefined => {
     if (!isPageStopped(error) || (tab.input.sent === sentBefore && !sequel.seen[0])) throw error;
@@ -182,10 +219,11 @@ export async function sendAndJudge(
     return (readsBack || !beyond ? joined(lost, beyond) : beyond) as Finding;
   }
   if ('code' in verdict) return verdict;
-  if (readsBack) return joined(verdict, beyond) as Finding;
-  if (beyond || verdict.finding !== 'nothing') return beyond ?? verdict;
+  const found = await blockers.resolve(verdict);
+  if (readsBack || found.evidence === 'refusal') return joined(found, beyond) as Finding;
+  if (beyond || found.finding !== 'nothing') return beyond ?? found;
   const beside = await Promise.all(others.map((other) => other.call('concludeBeside').catch(() => null)));
-  return sequel.sideEffects() ?? beside.find(Boolean) ?? verdict;
+  return sequel.sideEffects() ?? beside.find(Boolean) ?? found;
 }
 
 export function joined(first: Finding | undefined, second: Finding | undefined): Finding | undefined {

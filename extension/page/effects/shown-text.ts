@@ -1,0 +1,28 @@
+import type { Phrase } from '../../../runtime/protocol/acting-link.ts';
+import { quote } from '../../../runtime/protocol/quote.ts';
+import { named } from '../refs.ts';
+import { hasAtMost } from '../see/handlers.ts';
+import { collapse } from '../see/name.ts';
+import { isControl } from '../see/role.ts';
+import { isSecret, maskText } from '../see/secrets.ts';
+import { closestOf, parentOf } from '../see/tree.ts';
+
+/** The start of a node's text, as the model may read it. */
+export function textOf(node: Node): string {
+  const holder = node instanceof Element ? node : parentOf(node);
+  if (closestOf(holder, (each) => each.matches('textarea, [contenteditable]') && isSecret(each))) return '';
+  const shown = node instanceof HTMLElement && hasAtMost(300, node) ? node.innerText : node.textContent;
+  return maskText(collapse((shown ?? '').slice(0, 400)));
+}
+
+/** How a step's line names a part of the page: a control by its ref, other things by their text or their kind. */
+export function mention(node: Node): Phrase {
+  const element = node instanceof Element ? node : undefined;
+  if (element?.isConnected && isControl(element)) return [named(element)];
+  const text = textOf(node) || maskText(element?.ariaLabel ?? element?.getAttribute('alt') ?? '');
+  if (text) return [quote(text, 60)];
+  const control = element?.isConnected && element.querySelector('a[href], button, input, select, textarea');
+  return control
+    ? [named(control)]
+    : [`an unnamed ${quote(element?.role ?? element?.localName ?? 'text', 30)} element`];
+}
