@@ -24,6 +24,9 @@ function lazy<Args extends unknown[]>(
 const approval = (): Option =>
   new Option('--approval <mode>', 'when to ask you (default: the saved setting)').choices(APPROVAL_MODES);
 
+const workspace = (): Option =>
+  new Option('--workspace <directory>', "the folder for files (default: the client's roots, or the current directory)");
+
 const program = new Command('reins')
   .description('Lets an AI agent work in the Chrome you already use, while you stay in charge.')
   .version(VERSION)
@@ -95,6 +98,7 @@ program
   .command('mcp')
   .description('serve the tools over MCP on stdio')
   .addOption(approval())
+  .addOption(workspace())
   .option('--trust-origin <origin>', 'a site that needs no approval under --approval trusted; repeatable', collect)
   .option('--enable <tools>', 'optional tools to list, with commas between', collect)
   .action(lazy(() => import('./commands/mcp.ts')));
@@ -107,6 +111,7 @@ program
   .option('--scope <name>', 'the conversation that the call belongs to', 'default')
   .option('--enable <tools>', 'allow evaluate, capture or devtools', collect)
   .addOption(approval())
+  .addOption(workspace())
   .action(lazy(() => import('./commands/call.ts')));
 
 program

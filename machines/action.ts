@@ -1,6 +1,6 @@
 import { assign, setup } from 'xstate';
 import * as z from 'zod';
-import { Approver, Cause, effect } from './effects.ts';
+import { Approval, type Approver, Cause, effect } from './effects.ts';
 
 export const ActionInput = z.object({
   id: z.string(),
@@ -19,13 +19,17 @@ export type ActionInput = z.infer<typeof ActionInput>;
 const Target = z.object({ role: z.string(), name: z.string() });
 
 export const ActionEvent = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('approval.given'), by: Approver }),
+  Approval.extend({ type: z.literal('approval.given') }),
   z.object({
     type: z.literal('checks.passed'),
     target: Target.nullable(),
     checks: z.array(z.string()),
     /** What the step looks like, when that is paying, deleting, publishing and the like. */
     risk: z.string().nullable(),
+    /** Whether the risk guard was on. */
+    guard: z.boolean().optional(),
+    /** The origin that gets the input, and what allows it: `settings`, or the address of a grant. */
+    site: z.object({ origin: z.string(), allowedBy: z.string() }).optional(),
   }),
   z.object({
     type: z.literal(['approval.refused', 'checks.failed', 'input.withheld']),

@@ -1,12 +1,16 @@
 import { ActionEvent, ActionInput, actionMachine } from './action.ts';
 import { BrowserEvent, BrowserInput, browserMachine } from './browser.ts';
+import { GrantEvent, GrantInput, grantMachine } from './grant.ts';
 import { LeaseEvent, LeaseInput, leaseMachine } from './lease.ts';
+import { QuestionEvent, QuestionInput, questionMachine } from './question.ts';
 import { ScopeEvent, ScopeInput, scopeMachine } from './scope.ts';
 
 export const charts = {
   scope: { machine: scopeMachine, input: ScopeInput, event: ScopeEvent },
   lease: { machine: leaseMachine, input: LeaseInput, event: LeaseEvent },
   action: { machine: actionMachine, input: ActionInput, event: ActionEvent },
+  question: { machine: questionMachine, input: QuestionInput, event: QuestionEvent },
+  grant: { machine: grantMachine, input: GrantInput, event: GrantEvent },
   browser: { machine: browserMachine, input: BrowserInput, event: BrowserEvent },
 } as const;
 

@@ -24,9 +24,16 @@ export const Cause = z.enum([
 ]);
 export type Cause = z.infer<typeof Cause>;
 
-/** Who said yes: the person, a standing rule of theirs, or their earlier yes to this lease or batch. */
-export const Approver = z.enum(['person', 'policy', 'lease', 'batch']);
+/**
+ * Who said yes: the `person` just now, their settings (`policy`), or their earlier yes to this `batch`, to the `lease`
+ * whose page opened this tab, or to the whole site or lease (`grant`).
+ */
+export const Approver = z.enum(['person', 'policy', 'lease', 'batch', 'grant']);
 export type Approver = z.infer<typeof Approver>;
+
+/** `grant` is the address of the grant that holds the person's yes. */
+export const Approval = z.object({ by: Approver, grant: z.string().optional() });
+export type Approval = z.infer<typeof Approval>;
 
 export type Message = { type: string } & Record<string, unknown>;
 
@@ -52,6 +59,9 @@ export interface EffectParams {
   prepare: undefined;
   dispatch: undefined;
   abort: undefined;
+
+  askClient: undefined;
+  askInBrowser: undefined;
 
   launch: { window: boolean };
   freeze: undefined;

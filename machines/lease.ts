@@ -1,6 +1,6 @@
 import { assign, setup } from 'xstate';
 import * as z from 'zod';
-import { Approver, type Cause, effect } from './effects.ts';
+import { Approval, type Cause, effect } from './effects.ts';
 
 export const LEASE_TTL_MS = 120_000;
 
@@ -18,7 +18,7 @@ export const LeaseInput = z.object({
 export type LeaseInput = z.infer<typeof LeaseInput>;
 
 export const LeaseEvent = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('consent.given'), by: Approver }),
+  Approval.extend({ type: z.literal('consent.given') }),
   z.object({ type: z.literal('action.requested'), action: z.string(), kind: z.string(), page: z.string() }),
   z.object({ type: z.literal('action.settled'), action: z.string() }),
   z.object({ type: z.literal('page.read'), tool: z.string(), bytes: z.number() }),

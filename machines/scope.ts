@@ -1,8 +1,9 @@
 import { and, assign, not, setup, stateIn } from 'xstate';
 import * as z from 'zod';
 import { type Cause, effect, type Message } from './effects.ts';
+import { GrantInput } from './grant.ts';
 
-/** How long a scope that nobody uses is remembered, and with it a Stop. */
+/** How long a scope that nobody uses is remembered. A Stop outlasts it, in a file of its own. */
 const FORGET_MS = 24 * 60 * 60_000;
 /** A shell has no way to say that its turn is over, so silence says it. */
 const SHELL_TURN_MS = 10 * 60_000;
@@ -27,6 +28,8 @@ export const ScopeEvent = z.discriminatedUnion('type', [
     taken: z.boolean().optional(),
   }),
   z.object({ type: z.literal('lease.ended'), lease: z.string() }),
+  z.object({ type: z.literal('grant.given'), grant: GrantInput }),
+  z.object({ type: z.literal('grant.ended'), grant: z.string() }),
   z.object({
     type: z.literal(['tab.opened', 'ownTab.opened', 'tab.kept', 'tab.yielded', 'tab.returned']),
     tab: z.string(),
@@ -44,6 +47,7 @@ export type ScopeEvent = z.infer<typeof ScopeEvent>;
 
 export interface ScopeContext extends ScopeInput {
   leases: string[];
+  grants: string[];
   /** Tabs that the agent opened, which close when its turn ends. */
   opened: string[];
   /** Its tabs in the agent's own browser, which last as long as it does. */
@@ -56,6 +60,9 @@ const without = (list: string[], item: string): string[] => list.filter((other) 
 
 const tellLeases = (event: Message) =>
   ({ type: 'tell', params: ({ context }: { context: ScopeContext }) => ({ to: context.leases, event }) }) as const;
+
+const tellGrants = (event: Message) =>
+  ({ type: 'tell', params: ({ context }: { context: ScopeContext }) => ({ to: context.grants, event }) }) as const;
 
 const refuseClaim = (cause: Cause) =>
   ({
@@ -72,7 +79,7 @@ const tellLease = (type: string) =>
 const closeAll = (list: 'opened' | 'ownTabs') =>
   ({ type: 'closeTabs', params: ({ context }: { context: ScopeContext }) => ({ tabs: context[list] }) }) as const;
 
-/** A conversation. It owns its leases and the tabs that it opened, and decides whether it may have more. */
+/** A conversation. It owns its leases, its grants and the tabs that it opened, and decides whether it may have more. */
 export const scopeMachine = setup({
   types: { context: {} as ScopeContext, events: {} as ScopeEvent, input: {} as ScopeInput },
   actions: {
@@ -102,7 +109,7 @@ export const scopeMachine = setup({
   delays: { forget: FORGET_MS, shellTurn: SHELL_TURN_MS },
 }).createMachine({
   id: 'scope',
-  context: ({ input }) => ({ ...input, leases: [], opened: [], ownTabs: [], yielded: [] }),
+  context: ({ input }) => ({ ...input, leases: [], grants: [], opened: [], ownTabs: [], yielded: [] }),
   initial: 'live',
   states: {
     live: {
@@ -132,7 +139,21 @@ export const scopeMachine = setup({
           { guard: 'idle', actions: tellLease('person.released') },
           { actions: tellLease('person.resumed') },
         ],
-        'lease.ended': { actions: assign({ leases: ({ context, event }) => without(context.leases, event.lease) }) },
+        'lease.ended': {
+          actions: [
+            assign({ leases: ({ context, event }) => without(context.leases, event.lease) }),
+            { type: 'tell', params: ({ context, event }) => ({ to: context.grants, event }) },
+          ],
+        },
+        // A yes that arrives after a Stop, or after its turn, grants nothing.
+        'grant.given': {
+          guard: and([not('stopped'), not('idle')]),
+          actions: [
+            assign({ grants: ({ context, event }) => [...context.grants, event.grant.id] }),
+            { type: 'spawn', params: ({ event: { grant } }) => ({ actor: grant.id, input: grant }) },
+          ],
+        },
+        'grant.ended': { actions: assign({ grants: ({ context, event }) => without(context.grants, event.grant) }) },
         'tab.opened': [
           // The turn ended while the tab was opening, and nothing else would close it.
           { guard: 'idle', actions: { type: 'closeTabs', params: ({ event }) => ({ tabs: [event.tab] }) } },
@@ -185,7 +206,7 @@ export const scopeMachine = setup({
           },
           states: {
             idle: {
-              entry: [closeAll('opened'), assign({ opened: [] })],
+              entry: [closeAll('opened'), assign({ opened: [] }), tellGrants({ type: 'turn.ended' })],
               after: { forget: '#scope.ended' },
               on: {
                 'turn.started': 'open',
@@ -220,7 +241,7 @@ export const scopeMachine = setup({
             },
             // Only the person lifts a Stop.
             stopped: {
-              entry: tellLeases({ type: 'person.stopped' }),
+              entry: [tellLeases({ type: 'person.stopped' }), tellGrants({ type: 'person.stopped' })],
               exit: assign({ yielded: [] }),
               on: { 'person.allowed': 'allowed', 'person.messaged': 'allowed' },
             },
@@ -228,6 +249,14 @@ export const scopeMachine = setup({
         },
       },
     },
-    ended: { type: 'final', entry: [tellLeases({ type: 'scope.ended' }), closeAll('opened'), closeAll('ownTabs')] },
+    ended: {
+      type: 'final',
+      entry: [
+        tellLeases({ type: 'scope.ended' }),
+        tellGrants({ type: 'scope.ended' }),
+        closeAll('opened'),
+        closeAll('ownTabs'),
+      ],
+    },
   },
 });

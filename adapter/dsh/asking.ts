@@ -6,6 +6,7 @@ import type { Agent, Context, Execution } from './services.ts';
 const APPROVAL_ANSWERS: Record<string, Answer> = { 'allowed-once': 'once', rejected: 'no', cancelled: 'no' };
 const CHOICES: { label: string; answer: Answer }[] = [
   { label: 'Allow once', answer: 'once' },
+  { label: 'Allow for this conversation', answer: 'conversation' },
   { label: 'Always allow', answer: 'always' },
   { label: 'Reject', answer: 'no' },
 ];
@@ -30,7 +31,7 @@ export async function askInDsh(
 async function askByCard(context: Context, agent: Agent, question: Question, signal: AbortSignal): Promise<Answer> {
   const cards = context.get('userQuestions');
   if (!cards) return 'unreachable';
-  const choices = CHOICES.filter(({ answer }) => answer !== 'always' || question.offersAlways);
+  const choices = CHOICES.filter(({ answer }) => answer === 'no' || question.offers.some((offer) => offer === answer));
   const options = choices.map(({ label }) => ({ label }));
   try {
     // Not in `detail`, which DSH renders as Markdown: the question quotes a page's words.

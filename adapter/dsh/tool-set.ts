@@ -138,7 +138,7 @@ export class ToolSet {
       policy: {
         ...policy,
         skipRoutine: policy.skipRoutine || hasFullAccess(context, session),
-        workspace: session.header.cwd,
+        workingFolders: session.header.cwd ? [session.header.cwd] : [],
       },
       tool,
       input,

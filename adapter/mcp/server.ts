@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type CallToolResult, Server, type ServerContext } from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import * as z from 'zod';
 import type { BrokerClient } from '../../runtime/client/broker-client.ts';
 import type { ApprovalMode, Conversation } from '../../runtime/protocol/client-link.ts';
 import { quote } from '../../runtime/protocol/quote.ts';
@@ -10,8 +11,12 @@ import { listTools, optionOf, ToolOption } from '../tools/definitions.ts';
 import { GUIDANCE } from '../tools/guidance.ts';
 import { isRefusal, refuseArguments, refused, textWithImagePath } from '../tools/results.ts';
 import { elicit } from './elicitation.ts';
+import { followRoots } from './roots.ts';
 
 const HEARTBEAT_MS = 10_000;
+
+/** MCP has no turns, but Codex names its own in each call. */
+const TurnMetadata = z.object({ 'x-codex-turn-metadata': z.object({ turn_id: z.string() }) });
 
 type Report = (message?: string) => void;
 
@@ -19,18 +24,34 @@ interface McpOptions {
   client: BrokerClient;
   approvalMode?: ApprovalMode;
   trustedOrigins?: string[];
+  workspace?: string;
   enable?: string[];
 }
 
 /** Serves the tools on stdio as one conversation. Resolves, with the client closed, once stdin has closed. */
-export async function serveMcp({ client, approvalMode, trustedOrigins, enable = [] }: McpOptions): Promise<void> {
+export async function serveMcp({
+  client,
+  approvalMode,
+  trustedOrigins,
+  workspace,
+  enable = [],
+}: McpOptions): Promise<void> {
   const tools = listTools(enable.map(parseOption));
-  const policy = { approvalMode, trustedOrigins, workspace: process.cwd() };
   const server = new Server(
     { name: 'reins', version: VERSION },
     { capabilities: { tools: {} }, instructions: GUIDANCE },
   );
+  const roots = followRoots(server);
   let conversation: Conversation | undefined;
+  let turn: string | undefined;
+
+  async function noteTurn(metadata: unknown): Promise<void> {
+    const last = turn;
+    turn = TurnMetadata.safeParse(metadata).data?.['x-codex-turn-metadata'].turn_id ?? last;
+    // Without a connection the broker has ended the turn itself.
+    if (conversation && last !== undefined && turn !== last && client.connected)
+      await client.request('conversation.event', { conversation, type: 'turn.ended' });
+  }
 
   async function call(name: string, input: unknown, signal: AbortSignal, onProgress: Report): Promise<ToolResult> {
     const tool = tools.find((candidate) => candidate.name === name)?.name;
@@ -47,9 +68,10 @@ export async function serveMcp({ client, approvalMode, trustedOrigins, enable = 
       name: randomUUID().slice(0, 8),
       label: server.getClientVersion()?.name.slice(0, 80) || 'MCP client',
     };
+    const listed = workspace ? [] : await roots();
     return client.callTool({
       conversation,
-      policy,
+      policy: { approvalMode, trustedOrigins, workspace, workingFolders: listed.length > 0 ? listed : [process.cwd()] },
       tool,
       input,
       signal,
@@ -66,6 +88,7 @@ export async function serveMcp({ client, approvalMode, trustedOrigins, enable = 
     // A question or a handoff can outlast a client's timeout, which progress renews.
     const heartbeat = setInterval(report, HEARTBEAT_MS);
     try {
+      await noteTurn(context.mcpReq._meta);
       return render(await call(params.name, params.arguments ?? {}, context.mcpReq.signal, report));
     } finally {
       clearInterval(heartbeat);

@@ -68,7 +68,10 @@ const english = {
   answerInPopup: 'Answer in the Reins popup',
   allow: 'Allow',
   once: 'Allow once',
-  always: 'Always allow',
+  conversation: 'Allow this site for this conversation',
+  always: 'Allow always',
+  grants: 'Allowed for a conversation',
+  takeBack: (origin: string) => `Take back ${origin}`,
   deny: 'Deny',
 
   widened: 'Reins was switched to personal mode',
@@ -149,7 +152,10 @@ const chinese: typeof english = {
   answerInPopup: '请在 Reins 弹窗中答复',
   allow: '允许',
   once: '允许一次',
+  conversation: '允许本次对话使用此网站',
   always: '始终允许',
+  grants: '已允许对话使用',
+  takeBack: (origin: string) => `收回 ${origin}`,
   deny: '拒绝',
 
   widened: 'Reins 被切换到了个人模式',

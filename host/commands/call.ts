@@ -5,12 +5,14 @@ import type { ApprovalMode } from '../../runtime/protocol/client-link.ts';
 import { Refusal } from '../../runtime/protocol/refusal.ts';
 import { parseArguments, ToolName } from '../../runtime/protocol/tools.ts';
 import { withBroker } from '../with-broker.ts';
+import { parseWorkspace } from '../workspace.ts';
 
 const MAX_SCOPE_LENGTH = 100;
 
 interface CallOptions {
   scope: string;
   approval?: ApprovalMode;
+  workspace?: string;
   enable?: string[];
 }
 
@@ -26,7 +28,7 @@ export async function run(name: string, json: string | undefined, options: CallO
 async function call(
   name: string,
   json: string | undefined,
-  { scope, approval, enable = [] }: CallOptions,
+  { scope, approval, workspace, enable = [] }: CallOptions,
 ): Promise<string> {
   const tool = parseTool(name);
   const option = optionOf(tool);
@@ -49,7 +51,7 @@ async function call(
   const result = await withBroker({ autoStart: true }, (client) =>
     client.callTool({
       conversation: { client: 'cli', name: scope, label: `reins call (${scope})` },
-      policy: { approvalMode: approval, workspace: process.cwd() },
+      policy: { approvalMode: approval, workspace: parseWorkspace(workspace), workingFolders: [process.cwd()] },
       tool,
       input,
       signal: interrupt.signal,

@@ -3,15 +3,24 @@ import { BrokerClient } from '../../runtime/client/broker-client.ts';
 import type { ApprovalMode } from '../../runtime/protocol/client-link.ts';
 import { parseOrigin } from '../../runtime/protocol/origin.ts';
 import { distFile } from '../package-files.ts';
+import { parseWorkspace } from '../workspace.ts';
 
 export async function run(options: {
   approval?: ApprovalMode;
   trustOrigin?: string[];
+  workspace?: string;
   enable?: string[];
 }): Promise<void> {
   const trustedOrigins = options.trustOrigin?.map((origin) => parseOrigin(origin));
+  const workspace = parseWorkspace(options.workspace);
   const client = new BrokerClient({ cli: distFile('cli.js') });
-  const serving = serveMcp({ client, approvalMode: options.approval, trustedOrigins, enable: options.enable });
+  const serving = serveMcp({
+    client,
+    approvalMode: options.approval,
+    trustedOrigins,
+    workspace,
+    enable: options.enable,
+  });
   // Early, so that the browser has joined by the first call. That call reports any failure.
   setImmediate(() => client.connect().catch(() => {}));
   await serving;

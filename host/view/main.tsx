@@ -9,7 +9,7 @@ import { language, words } from './words.ts';
 const link = new Link();
 
 function QuestionCard({ question, label, answer }: Asked): JSX.Element {
-  const answers = question.offersAlways ? (['no', 'always', 'once'] as const) : (['no', 'once'] as const);
+  const answers = ['no', ...question.offers.toReversed()] as const;
   return (
     <section class="card question" role="alertdialog" aria-label={label}>
       <h2>Reins · {label}</h2>

@@ -27,7 +27,12 @@ const english = {
   leave: 'Leave this page?',
   ok: 'OK',
   cancel: 'Cancel',
-  answers: { once: 'Allow', always: 'Always allow', no: 'Deny' },
+  answers: {
+    once: 'Allow once',
+    conversation: 'Allow this site for this conversation',
+    always: 'Allow always',
+    no: 'Deny',
+  },
 };
 
 const chinese: typeof english = {
@@ -59,7 +64,7 @@ const chinese: typeof english = {
   leave: '离开此页面？',
   ok: '确定',
   cancel: '取消',
-  answers: { once: '允许', always: '始终允许', no: '拒绝' },
+  answers: { once: '允许一次', conversation: '允许本次对话使用此网站', always: '始终允许', no: '拒绝' },
 };
 
 export const language = new URLSearchParams(location.search).get('lang') ?? navigator.language;

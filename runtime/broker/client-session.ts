@@ -63,8 +63,8 @@ export function serveClient(core: Core, channel: Channel): Session {
     'conversation.event': async ({ conversation, type }) => {
       const address = scopeAddress(conversation);
       if (type === 'person.stopped') scopes.stop([address], 'conversation', 'adapter');
-      else if (type === 'person.messaged')
-        for (const [member] of scopes.familyOf(address)) system.send(member, { type }, 'adapter');
+      else if (type === 'person.messaged') scopes.messaged(conversation);
+      else if (type === 'scope.ended') scopes.end(address);
       else system.send(address, { type }, 'adapter');
       await core.tabCloser.done;
       return null;

@@ -1,6 +1,8 @@
 import type { Cause } from '../../machines/effects.ts';
+import type { Stops } from '../journal/stops.ts';
 import { type Conversation, scopeAddress } from '../protocol/client-link.ts';
 import type { ActorSystem, Address, Snapshot } from '../system/actor-system.ts';
+import type { Step } from '../system/step.ts';
 import type { Numbering } from './numbering.ts';
 import { Refs } from './refs.ts';
 
@@ -10,10 +12,9 @@ export interface Scope {
   label: string;
   refs: Refs;
   lastTab: string | undefined;
-  /** Origins that the person allowed "once", which is until the turn ends. */
-  originsForTurn: Set<string>;
-  /** The origin on which the person agreed to each tab of theirs; `null` for a tab that the agent opened. */
-  consents: Map<string, string | null>;
+  client: Conversation['client'];
+  /** The tabs that the agent opened, which it needs no consent to claim. */
+  openedTabs: Set<string>;
   /** Why each tab's last lease ended. */
   endings: Map<string, Cause>;
   /** Per tab, what the tools remember between calls. */
@@ -21,20 +22,21 @@ export interface Scope {
   downloads: Array<{ session: string; url: string; startedAt: number }>;
 }
 
+const STOPPED = { live: { control: 'stopped' } } as const;
+
 export class Scopes {
   readonly #system: ActorSystem;
   readonly #numbering: Numbering;
+  readonly #stops: Stops;
   readonly #scopes = new Map<string, Scope>();
 
-  constructor(system: ActorSystem, numbering: Numbering) {
+  constructor(system: ActorSystem, numbering: Numbering, stops: Stops) {
     this.#system = system;
     this.#numbering = numbering;
-    system.subscribe(({ actor }, snapshot) => {
-      const scope = this.#scopes.get(actor);
-      if (!scope) return;
-      if (snapshot.status !== 'active') this.#scopes.delete(actor);
-      if (snapshot.matches({ live: { turn: 'idle' } })) scope.originsForTurn.clear();
-      if (snapshot.matches({ live: { control: 'stopped' } })) scope.consents.clear();
+    this.#stops = stops;
+    system.subscribe((step, snapshot) => {
+      if (step.actor === step.scope && step.actor.startsWith('scope:'))
+        this.#follow(step, snapshot as Snapshot<'scope'>);
     });
   }
 
@@ -56,9 +58,10 @@ export class Scopes {
     const address = scopeAddress(conversation);
     if (!this.#system.get(address)) {
       const parentAddress = parent ? scopeAddress({ client, name: parent }) : null;
-      this.#system.startScope({ id: address, client, label, parent: parentAddress });
+      this.#system.start('scope', { id: address, client, label, parent: parentAddress });
+      this.restoreStop(address);
       // A subagent is no way round its parent's Stop.
-      if (parentAddress && this.#system.get(parentAddress)?.matches({ live: { control: 'stopped' } })) {
+      if (parentAddress && this.isStopped(parentAddress)) {
         this.#system.send(address, { type: 'person.stopped', via: 'parent' }, 'runtime');
       }
     }
@@ -67,14 +70,42 @@ export class Scopes {
       label,
       refs: new Refs(() => this.#numbering.reserveRefs(address)),
       lastTab: undefined,
-      originsForTurn: new Set(),
-      consents: new Map(),
+      client,
+      openedTabs: new Set(),
       endings: new Map(),
       memories: new Map(),
       downloads: [],
     };
     this.#scopes.set(address, scope);
     return scope;
+  }
+
+  isStopped(address: Address<'scope'>): boolean {
+    const scope = this.#system.get(address);
+    return scope ? scope.matches(STOPPED) : this.#stops.read(address).stopped;
+  }
+
+  /** Tells a scope of the Stop and the takeovers that its chart has lost, by being forgotten or by damage. */
+  restoreStop(address: Address<'scope'>): void {
+    const { stopped, takenTabs } = this.#stops.read(address);
+    const known = this.#system.get(address)?.context.yielded ?? [];
+    if (stopped) this.#system.send(address, { type: 'person.stopped', via: 'earlier' }, 'runtime');
+    for (const tab of takenTabs.filter((taken) => !known.includes(taken)))
+      this.#system.send(address, { type: 'tab.yielded', tab }, 'runtime');
+  }
+
+  /** The person's message lifts a Stop, even one that has outlasted its scope. */
+  messaged(conversation: Conversation): void {
+    const address = scopeAddress(conversation);
+    const { stopped, takenTabs } = this.#stops.read(address);
+    if (stopped || takenTabs.length > 0) this.enter(conversation);
+    for (const [member] of this.familyOf(address)) this.#system.send(member, { type: 'person.messaged' }, 'adapter');
+  }
+
+  /** The client says that the conversation is over for good. A connection that only drops may come back. */
+  end(address: Address<'scope'>): void {
+    this.#system.send(address, { type: 'scope.ended' }, 'adapter');
+    this.#stops.forget(address);
   }
 
   /** The conversation that a subagent's scope descends from, or the scope itself. */
@@ -102,9 +133,21 @@ export class Scopes {
   }
 
   forgetTab(tab: string): void {
-    for (const { consents, memories } of this.#scopes.values()) {
-      consents.delete(tab);
+    for (const { openedTabs, memories } of this.#scopes.values()) {
+      openedTabs.delete(tab);
       memories.delete(tab);
     }
+  }
+
+  #follow({ actor, event, from, changes }: Step, snapshot: Snapshot<'scope'>): void {
+    if (snapshot.status !== 'active') {
+      this.#scopes.delete(actor);
+      return;
+    }
+    const stopped = snapshot.matches(STOPPED);
+    if (stopped) this.#scopes.get(actor)?.openedTabs.clear();
+    if (from === null || !(event.type.startsWith('person.') || changes?.yielded)) return;
+    // A subagent's Stop is its parent's.
+    this.#stops.write(actor, { stopped: stopped && !snapshot.context.parent, takenTabs: snapshot.context.yielded });
   }
 }

@@ -25,8 +25,6 @@ export interface Tenancy {
   lastSeen: { title: string; url: string } | undefined;
   /** The person gave the tab back, and the model has not been told yet. */
   resumed: boolean;
-  /** Origins on which the person's yes covers the rest of this lease. */
-  approvedOrigins: Set<string>;
   /** A step has run, so effects may yet come late. */
   acted: boolean;
   renewedAt: number;
@@ -62,7 +60,6 @@ export class Tenancies {
       request: null,
       lastSeen: undefined,
       resumed: false,
-      approvedOrigins: new Set<string>(),
       acted: false,
       renewedAt: 0,
       queue: Promise.resolve(),

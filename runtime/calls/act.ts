@@ -1,4 +1,4 @@
-import type { Approver } from '../../machines/effects.ts';
+import type { Approval } from '../../machines/effects.ts';
 import { whatChanged } from '../observation/calls.ts';
 import type { Ready, Step } from '../protocol/acting-link.ts';
 import { quote } from '../protocol/quote.ts';
@@ -21,7 +21,7 @@ class Batch {
   readonly #steps: CheckedStep[];
   readonly #looks: Array<Promise<[late: string[], changes: string[]]>> = [];
   /** The site that the person was asked about, and the element that each step was shown with. */
-  #approved: { origin: string; targets: Map<CheckedStep, Named | null> } | undefined;
+  #approved: { origin: string; grant?: string; targets: Map<CheckedStep, Named | null> } | undefined;
 
   constructor(hold: Hold, steps: CheckedStep[]) {
     this.#hold = hold;
@@ -40,7 +40,7 @@ class Batch {
       let aside = '';
       const { closer } = outcome;
       if (closer && (closer.consent || step.dismiss)) {
-        const closed = await this.#close(closer.control);
+        const closed = await this.#close(step, closer.control);
         const how = `${closer.consent ? 'the cookie banner' : 'the overlay'} with ${this.#hold.say([closer.control])}`;
         aside = closed.status === 'verified' ? ` (first closed ${how})` : ` (tried to close ${how}: ${closed.status})`;
         if (closed.status === 'verified') outcome = await this.#attempt(step);
@@ -72,28 +72,32 @@ class Batch {
     });
   }
 
-  #close({ handle }: Named): Promise<Outcome> {
+  #close(step: CheckedStep, { handle }: Named): Promise<Outcome> {
     return runAction(this.#hold, {
       kind: 'click',
       step: () => ({ action: 'click', target: { by: 'ref', handle }, values: [] }),
-      approve: async (risky, moot) => (risky ? askRisky(this.#hold, 'click', risky, moot) : 'batch'),
+      approve: (risky, moot) => (risky ? askRisky(this.#hold, 'click', risky, moot) : this.#approve(step, moot)),
     });
   }
 
-  async #approve(step: CheckedStep, moot: AbortSignal): Promise<Approver> {
+  async #approve(step: CheckedStep, moot: AbortSignal): Promise<Approval> {
     const hold = this.#hold;
     await hold.requireOrigin();
     const origin = originOf(hold.url);
     const standing = standingApproval(hold, origin);
     if (standing) return standing;
-    if (this.#approved?.origin === origin) return 'batch';
+    if (this.#approved?.origin === origin) return { by: 'batch', grant: this.#approved.grant };
     const remaining = this.#steps.slice(this.#steps.indexOf(step));
     const targets = remaining.map(({ target }) => (target ? hold.target(target) : null));
     const found = await hold.send('step.describe', { targets }, moot);
     const listed = remaining.map((each, index) => this.#describe(each, found[index] ?? undefined));
-    await askRoutine(hold, origin, listed, moot);
-    this.#approved = { origin, targets: new Map(remaining.map((each, index) => [each, found[index] ?? null])) };
-    return 'person';
+    const approval = await askRoutine(hold, origin, listed, moot);
+    this.#approved = {
+      origin,
+      grant: approval.grant,
+      targets: new Map(remaining.map((each, index) => [each, found[index] ?? null])),
+    };
+    return approval;
   }
 
   /** The person's yes was for the site and the element that they were shown. */

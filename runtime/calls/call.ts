@@ -1,4 +1,5 @@
-import { addAbortListener } from 'node:events';
+import type { Approval } from '../../machines/effects.ts';
+import type { Terms } from '../../machines/grant.ts';
 import type { Browser } from '../broker/browsers.ts';
 import type { Core } from '../broker/core.ts';
 import type { Scope } from '../broker/scopes.ts';
@@ -9,11 +10,11 @@ import { isFileIn, refuseOutsideWorkspace } from '../own/file-guard.ts';
 import type { Rules } from '../policy/policy.ts';
 import type { CallerPolicy } from '../protocol/client-link.ts';
 import { isAllowed, isFile, refuseIfForbidden } from '../protocol/origin.ts';
-import type { Answer, Question } from '../protocol/question.ts';
+import type { ClientAnswer, Question } from '../protocol/question.ts';
 import { quote } from '../protocol/quote.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import { refusalFor } from './causes.ts';
-import { Hold } from './hold.ts';
+import { Hold, originOf } from './hold.ts';
 
 export interface Caller {
   core: Core;
@@ -22,7 +23,32 @@ export interface Caller {
   passphrase?: string;
   signal: AbortSignal;
   progress(message: string): void;
-  askClient(question: Question, withdrawn: AbortSignal): Promise<Answer>;
+  askClient(question: Question, withdrawn: AbortSignal): Promise<ClientAnswer>;
+}
+
+/** The lease that a question is about, or the browser alone. */
+type Where = { lease?: Tenancy['lease']; tab?: string; browser?: Browser };
+
+interface Request {
+  question: Question;
+  origin: string;
+  where: Where;
+  /** What "once" grants; by default nothing beyond this call. */
+  once?: Terms;
+  /** What the model is told when the person says no. */
+  refusal: Refusal;
+  signal?: AbortSignal;
+}
+
+const HOW_TO_ALLOW =
+  'Ask the person to open the Reins popup in their browser, or the live view that `reins browser state` names, ' +
+  'then call again so that they can answer there.';
+
+function unanswered({ kind, text }: Question, { code }: Refusal): Refusal {
+  // Other questions can name a tab or a site that the model may not know of.
+  const what = kind === 'risk' ? quote(text, 300) : 'the question';
+  const ahead = kind === 'origin' ? ' They can also allow a site ahead, under allowedOrigins in the settings.' : '';
+  return new Refusal(code, `Only the person can allow this, and nobody answered ${what}. ${HOW_TO_ALLOW}${ahead}`);
 }
 
 /** One tool call: who makes it, under which rules, and how it reaches the person. */
@@ -32,8 +58,6 @@ export class Call {
   readonly signal: AbortSignal;
   /** The tab that the call is about, once it has one. */
   subject: Hold | undefined;
-  /** A question that reached nobody, and so counted as a no. */
-  unanswered: Question | undefined;
   /** Run when the call is over. */
   readonly cleanUps: Array<() => void> = [];
   /** For the vault. */
@@ -68,7 +92,7 @@ export class Call {
 
   /** The origins that this call may use; `null` is any. */
   get origins(): string[] | null {
-    return this.rules.personal ? null : [...this.rules.allowedOrigins, ...this.scope.originsForTurn];
+    return this.rules.personal ? null : [...this.rules.allowedOrigins, ...this.core.grants.origins(this.scope.address)];
   }
 
   allows(url: string): boolean {
@@ -139,35 +163,39 @@ export class Call {
       .filter((hold) => hold.isHeld);
   }
 
-  /** Asks on the first channel that reaches the person. With none, or once the question is moot, the answer is no. */
-  async ask(
-    question: Question,
-    { lease, browser }: { lease?: Tenancy['lease']; browser?: Browser },
-    moot?: AbortSignal,
-  ): Promise<Answer> {
-    const { system } = this.core;
-    const over = new AbortController();
-    const withdrawn = AbortSignal.any([this.signal, over.signal, ...(moot ? [moot] : [])]);
-    const unsubscribe = system.subscribe(({ actor }, { status }) => {
-      if (actor === lease && status !== 'active') over.abort();
+  /** How long "once" holds for a site or a tab. MCP has no turns, so there it ends with the tab's lease. */
+  get onceLasts(): Terms['lasts'] {
+    return this.scope.client === 'mcp' ? 'visit' : 'turn';
+  }
+
+  /** Asks on the first channel that reaches the person, and throws unless they say yes. */
+  async ask({ question, origin, where, once, refusal, signal }: Request): Promise<Approval> {
+    const { core, scope } = this;
+    const decision = await core.questions.ask({
+      question,
+      origin,
+      scope: scope.address,
+      lease: where.lease,
+      tab: where.tab,
+      once: once ?? { covers: [], lasts: 'call' },
+      signal: signal ? AbortSignal.any([this.signal, signal]) : this.signal,
+      askClient: (asked, closed) => this.#askClient(asked, closed).catch(() => 'unreachable'),
+      askInBrowser: (asked, closed) => askInBrowser(core, { scope, browser: where.browser, question: asked }, closed),
     });
-    const put = async (): Promise<Answer> => {
-      const answer = await this.#askClient(question, withdrawn).catch(() => 'unreachable' as const);
-      if (answer !== 'unreachable' || withdrawn.aborted) return answer;
-      return askInBrowser(this.core, { scope: this.scope, browser, question }, withdrawn);
-    };
-    if (lease) system.send(lease, { type: 'question.asked' }, 'runtime');
-    try {
-      const answer = await Promise.race([
-        put(),
-        new Promise<Answer>((resolve) => addAbortListener(withdrawn, () => resolve('no'))),
-      ]);
-      if (answer === 'unreachable' && !withdrawn.aborted) this.unanswered = question;
-      return answer === 'unreachable' || withdrawn.aborted ? 'no' : answer;
-    } finally {
-      unsubscribe();
-      if (lease) system.send(lease, { type: 'question.answered' }, 'runtime');
-    }
+    if (decision.outcome === 'unanswered') throw unanswered(question, refusal);
+    if (decision.outcome !== 'allowed') throw refusal;
+    this.cleanUps.push(() => core.system.send(decision.grant, { type: 'call.ended' }, 'runtime'));
+    if (decision.answer === 'always') core.policy.allow(origin);
+    core.desk.publish();
+    return { by: 'person', grant: decision.grant };
+  }
+
+  /** What allows this address, for the journal: the settings, or a grant. Nothing, when it is not allowed. */
+  allowedBy(url: string): string | undefined {
+    if (!this.allows(url)) return undefined;
+    const origin = originOf(url);
+    const inSettings = isFile(url) || this.rules.personal || this.rules.allowedOrigins.includes(origin);
+    return inSettings ? 'settings' : this.core.grants.forSite(this.scope.address, origin);
   }
 
   /** The agent's own browser also opens the files of the workspace. */
@@ -176,21 +204,21 @@ export class Call {
     else refuseIfForbidden(url, this.rules.guardedPorts);
   }
 
-  /** Makes sure that the address may be used, asking if its origin is new. True when the person was asked. */
-  async requireOrigin(url: string, purpose: string, where: Parameters<Call['ask']>[1]): Promise<boolean> {
+  /** Makes sure that the address may be used, asking if its origin is new. Gives the person's yes, if it took one. */
+  async requireOrigin(url: string, purpose: string, where: Where): Promise<Approval | undefined> {
     this.refuseIfForbidden(url, where.browser?.own);
-    if (this.allows(url)) return false;
+    if (this.allows(url)) return undefined;
     const { origin } = new URL(url);
     const text = `Allow the agent to use ${origin}? It wants to ${purpose}.`;
-    const answer = await this.ask({ kind: 'origin', text, offersAlways: true }, where);
-    if (answer === 'no')
-      throw new Refusal(
+    return this.ask({
+      question: { kind: 'origin', text, offers: ['once', 'conversation', 'always'] },
+      origin,
+      where,
+      once: { covers: ['site', 'tab'], lasts: where.lease ? this.onceLasts : 'call' },
+      refusal: new Refusal(
         'ORIGIN_DENIED',
         `The person has not allowed ${origin}. Ask them how to go on, or use an allowed site.`,
-      );
-    if (answer === 'always') this.core.policy.allow(origin);
-    else this.scope.originsForTurn.add(origin);
-    this.core.desk.publish();
-    return true;
+      ),
+    });
   }
 }

@@ -1,15 +1,16 @@
-import type { Approver } from '../../machines/effects.ts';
+import type { Approval } from '../../machines/effects.ts';
 import type { Core } from '../broker/core.ts';
 import { fenceExpiry, type Tenancy } from '../broker/tenancies.ts';
 import { Refusal } from '../protocol/refusal.ts';
+import { newAddress } from '../system/actor-system.ts';
 import { refusalFor } from './causes.ts';
-import { follow, newAddress } from './follow.ts';
+import { follow } from './follow.ts';
 import { pageOf } from './hold.ts';
 
 export interface Claim extends Pick<Tenancy, 'scope' | 'tab' | 'browser' | 'url' | 'title'> {
   signal?: AbortSignal;
   /** Says who agreed, or throws the refusal. */
-  consent(tenancy: Tenancy, resuming: boolean): Promise<Approver>;
+  consent(tenancy: Tenancy, resuming: boolean): Promise<Approval>;
   /** Chrome's id for the tab, which may have to be opened first. */
   chromeTab(tenancy: Tenancy): Promise<number>;
 }
@@ -54,7 +55,9 @@ export async function claim(
       if (effect.type === 'attach') attach(tenancy).catch(failWith('attach.failed'));
       if (effect.type !== 'seekConsent') return;
       consent(tenancy, effect.params.resuming)
-        .then((by) => system.send(lease, { type: 'consent.given', by }, by === 'person' ? 'adapter' : 'runtime'))
+        .then((approval) =>
+          system.send(lease, { type: 'consent.given', ...approval }, approval.by === 'person' ? 'adapter' : 'runtime'),
+        )
         .catch(failWith('consent.refused'));
     },
     until: (snapshot) => !snapshot.matches('claiming'),
@@ -68,14 +71,14 @@ export async function claim(
 export function claimSpawned(core: Core, { scope, browser }: Tenancy, chromeTab: number, url: string): void {
   const tab = core.numbering.tabAt({ session: browser.session, chromeTab });
   core.system.send(scope.address, { type: browser.own ? 'ownTab.opened' : 'tab.opened', tab }, 'extension');
-  scope.consents.set(tab, null);
+  scope.openedTabs.add(tab);
   const claiming = claim(core, {
     scope,
     tab,
     browser,
     url,
     title: '',
-    consent: async () => 'lease',
+    consent: async () => ({ by: 'lease' }),
     chromeTab: async () => chromeTab,
   });
   // The tab is still the scope's to claim by hand, and that call will say what is wrong.

@@ -1,10 +1,6 @@
-import { randomBytes } from 'node:crypto';
 import type { ChartName } from '../../machines/charts.ts';
 import type { Effect } from '../../machines/effects.ts';
 import type { ActorSystem, Address, Snapshot } from '../system/actor-system.ts';
-
-export const newAddress = <Chart extends ChartName>(chart: Chart): Address<Chart> =>
-  `${chart}:${randomBytes(5).toString('hex')}`;
 
 interface Following<Chart extends ChartName> {
   /** Sends the event that sets the actor going. */

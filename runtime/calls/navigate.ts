@@ -1,4 +1,4 @@
-import type { Approver } from '../../machines/effects.ts';
+import type { Approval } from '../../machines/effects.ts';
 import { firstLook } from '../observation/calls.ts';
 import { maskUrl } from '../protocol/mask.ts';
 import { parseAddress } from '../protocol/origin.ts';
@@ -11,9 +11,10 @@ import { type Outcome, outcomeLine, runAction } from './run-action.ts';
 
 const MOVES = ['back', 'forward', 'reload'];
 
-export function goTo(hold: Hold, to: string, approve: (moot: AbortSignal) => Promise<Approver>): Promise<Outcome> {
+export function goTo(hold: Hold, to: string, approve: (moot: AbortSignal) => Promise<Approval>): Promise<Outcome> {
   return runAction(hold, {
     kind: 'navigate',
+    destination: MOVES.includes(to) ? null : to,
     step: () => ({ action: 'navigate', values: [to] }),
     approve: (_, moot) => approve(moot),
   });
@@ -34,7 +35,8 @@ export async function navigate(call: Call, { to, tab }: ArgumentsOf<'browser_nav
   return inTurn(hold, async () => {
     const outcome = await goTo(hold, destination, async (moot) => {
       const doing = move ? `navigate: ${move}` : `navigate to ${maskUrl(destination).slice(0, 300)}`;
-      if (!move && (await call.requireOrigin(destination, doing, hold.tenancy))) return 'person';
+      const asked = move ? undefined : await call.requireOrigin(destination, doing, hold.tenancy);
+      if (asked) return asked;
       const origin = originOf(move ? hold.url : destination);
       return standingApproval(hold, origin) ?? askRoutine(hold, origin, [doing], moot);
     });

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ActionContext } from '../../machines/action.ts';
-import { type Approver, Cause } from '../../machines/effects.ts';
+import { type Approval, Cause } from '../../machines/effects.ts';
 import type { Finding, Phrase, Ready, Step, Withheld } from '../protocol/acting-link.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import type { Named } from '../protocol/target.ts';
-import type { EventOf } from '../system/actor-system.ts';
+import { type EventOf, newAddress } from '../system/actor-system.ts';
 import { refusalFor } from './causes.ts';
-import { follow, newAddress } from './follow.ts';
-import { type Hold, pageOf } from './hold.ts';
+import { follow } from './follow.ts';
+import { type Hold, originOf, pageOf } from './hold.ts';
 
 const JOURNALED_NAME_LENGTH = 60;
 
@@ -29,11 +29,13 @@ interface OtherWork {
   dispatch(signal: AbortSignal): Promise<Withheld | Finding>;
 }
 
-export type Job = (InputStep | OtherWork) & Approval;
+export type Job = (InputStep | OtherWork) & Approving;
 
-interface Approval {
+interface Approving {
+  /** For a navigation: where it goes, or `null` for a move through the tab's history, whose end is not known yet. */
+  destination?: string | null;
   /** Says who approved, or throws the refusal. `ready` is given when the step turned out to look risky. */
-  approve(ready: Ready | undefined, moot: AbortSignal): Promise<Approver>;
+  approve(ready: Ready | undefined, moot: AbortSignal): Promise<Approval>;
   /** Throws when the target is not the one that was approved. */
   confirm?(ready: Ready): void;
   /** The command that sends the input has just left. */
@@ -55,6 +57,7 @@ export async function runAction(hold: Hold, job: Job): Promise<Outcome> {
   const action = newAddress('action');
   const aborted = new AbortController();
   let ready: Ready | undefined;
+  let approval: Approval | undefined;
   let answer: Withheld | Finding | undefined;
 
   const report = (event: EventOf<'action'>, source: 'extension' | 'adapter' | 'runtime' = 'extension'): unknown =>
@@ -71,8 +74,8 @@ export async function runAction(hold: Hold, job: Job): Promise<Outcome> {
   };
 
   async function approve(risky: boolean): Promise<void> {
-    const by = await job.approve(risky ? ready : undefined, aborted.signal);
-    report({ type: 'approval.given', by }, by === 'person' ? 'adapter' : 'runtime');
+    approval = await job.approve(risky ? ready : undefined, aborted.signal);
+    report({ type: 'approval.given', ...approval }, approval.by === 'person' ? 'adapter' : 'runtime');
   }
 
   function prepareStep(job: InputStep): Promise<Withheld | Ready> {
@@ -93,7 +96,23 @@ export async function runAction(hold: Hold, job: Job): Promise<Outcome> {
     ready = prepared;
     job.confirm?.(ready);
     const target = ready.target && journaled(ready.target);
-    report({ type: 'checks.passed', target, checks: ready.checks, risk: call.rules.riskGuard ? ready.risk : null });
+    if (approval?.grant && !call.core.grants.isActive(approval.grant))
+      throw new Refusal(
+        'APPROVAL_DENIED',
+        "The person's yes ran out or was taken back meanwhile. Try again to ask them.",
+      );
+    const guard = call.rules.riskGuard;
+    const site = siteOf(ready);
+    report({ type: 'checks.passed', target, checks: ready.checks, risk: guard ? ready.risk : null, guard, site });
+  }
+
+  /** The site that gets the input, and what allows it at this moment. */
+  function siteOf({ origin }: Ready): { origin: string; allowedBy: string } | undefined {
+    if (job.destination === null) return undefined;
+    const url = job.destination ?? (/^https?:/.test(origin) ? origin : hold.url);
+    const allowedBy = call.allowedBy(url);
+    if (allowedBy) return { origin: originOf(url), allowedBy };
+    throw new Refusal('ORIGIN_DENIED', `${originOf(url)} is no longer allowed. Try again to ask the person.`);
   }
 
   async function dispatch(): Promise<void> {

@@ -3,7 +3,6 @@ import { devtools } from '../developer/devtools.ts';
 import { evaluate } from '../developer/evaluate.ts';
 import { seeingCalls } from '../observation/calls.ts';
 import { LinkLost } from '../protocol/peer.ts';
-import { quote } from '../protocol/quote.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import { type ArgumentsOf, parseArguments, type ToolName, type ToolResult } from '../protocol/tools.ts';
 import { login } from '../vault/login.ts';
@@ -29,14 +28,6 @@ const TOOLS: { [Name in ToolName]: (call: Call, args: ArgumentsOf<Name>) => Prom
   browser_login: login,
 };
 
-function withUnanswered(text: string, call: Call | undefined): string {
-  if (!call?.unanswered) return text;
-  const where = "Questions appear in the extension's popup, or in the live view that `reins browser state` names.";
-  // Other questions can name a tab or a site that the model may not know of.
-  const { kind, text: question } = call.unanswered;
-  return `${text}\nnote: nobody was there to answer${kind === 'risk' ? ` ${quote(question, 300)}` : ''}. ${where}`;
-}
-
 /** What every tool needs, once: its arguments parsed, its refusals as text, and the news of its tab. */
 export async function runTool<Name extends ToolName>(tool: Name, input: unknown, caller: Caller): Promise<ToolResult> {
   let call: Call | undefined;
@@ -45,8 +36,7 @@ export async function runTool<Name extends ToolName>(tool: Name, input: unknown,
     call = new Call(caller);
     const result = await TOOLS[tool](call, args);
     const hold = call.subject;
-    if (!hold || tool === 'browser_act' || call.unanswered)
-      return { ...result, text: withUnanswered(result.text, call) };
+    if (!hold || tool === 'browser_act') return result;
     const [first, ...rest] = result.text.split('\n');
     const text = [first, ...(await hold.lateLines()), ...rest, ...hold.notes].join('\n');
     caller.core.system.send(hold.tenancy.lease, { type: 'page.read', tool, bytes: Buffer.byteLength(text) }, 'adapter');
@@ -55,7 +45,7 @@ export async function runTool<Name extends ToolName>(tool: Name, input: unknown,
     if (error instanceof LinkLost)
       return { text: 'refused UNAVAILABLE The browser disconnected. List the tabs and claim yours again.' };
     if (!(error instanceof Refusal)) console.error(`${tool} failed:`, error);
-    return { text: withUnanswered(Refusal.from(error).line, call) };
+    return { text: Refusal.from(error).line };
   } finally {
     for (const cleanUp of call?.cleanUps ?? []) cleanUp();
   }

@@ -1,4 +1,4 @@
-import { uploadPath } from '../policy/uploads.ts';
+import { uploadPath } from '../policy/folders.ts';
 import type { Step } from '../protocol/acting-link.ts';
 import type { ActionName, StepArguments } from '../protocol/acting-tools.ts';
 import { parseChord } from '../protocol/keys.ts';

@@ -1,10 +1,12 @@
-import type { Approver } from '../../machines/effects.ts';
+import type { Approval } from '../../machines/effects.ts';
+import type { Terms } from '../../machines/grant.ts';
 import type { Tenancy } from '../broker/tenancies.ts';
 import { firstLook } from '../observation/calls.ts';
 import { adopt, ownTabToClaim, reachOwn, wantsOwn } from '../own/calls.ts';
 import { maskUrl } from '../protocol/mask.ts';
 import { parseAddress, refuseIfForbidden, whyForbidden } from '../protocol/origin.ts';
 import { OWN } from '../protocol/own-link.ts';
+import type { Question } from '../protocol/question.ts';
 import { quote } from '../protocol/quote.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import type { ArgumentsOf } from '../protocol/tools.ts';
@@ -42,27 +44,51 @@ async function findTab(call: Call, { tab, url, browser }: Arguments): Promise<Op
 
 const inWords = ({ title, url }: { title: string; url: string }): string => `${quote(title, 80)} on ${originOf(url)}`;
 
-async function askToResume(call: Call, tenancy: Tenancy, moot?: AbortSignal): Promise<boolean> {
+/** Asks about one of the person's tabs. A yes is their consent to it, on the site where it is now. */
+function askAboutTab(
+  call: Call,
+  tenancy: Tenancy,
+  question: Question,
+  refusal: Refusal,
+  signal?: AbortSignal,
+): Promise<Approval> {
+  const once: Terms = { covers: ['tab'], lasts: call.onceLasts };
+  return call.ask({ question, origin: originOf(tenancy.url), where: tenancy, once, refusal, signal });
+}
+
+function askToResume(call: Call, tenancy: Tenancy, signal?: AbortSignal): Promise<Approval> {
   const text = `The agent asks to go on in the tab that you took over: ${inWords(tenancy)}. Give it back?`;
-  return (await call.ask({ kind: 'resume', text, offersAlways: false }, tenancy, moot)) !== 'no';
+  return askAboutTab(
+    call,
+    tenancy,
+    { kind: 'resume', text, offers: ['once'] },
+    refusalFor('interrupted', tenancy.tab),
+    signal,
+  );
 }
 
 /** In restricted mode a tab of the person's needs their consent as well as an allowed origin; one question covers both. */
-async function consentTo(call: Call, open: OpenTab, tenancy: Tenancy, resuming: boolean): Promise<Approver> {
-  const { consents, originsForTurn } = call.scope;
-  const { origin } = new URL(open.url);
-  if (resuming && !(await askToResume(call, tenancy))) throw refusalFor('interrupted', tenancy.tab);
-  if (open.shared) originsForTurn.add(origin);
+async function consentTo(call: Call, open: OpenTab, tenancy: Tenancy, resuming: boolean): Promise<Approval> {
+  const { grants } = call.core;
+  const { tab, lease } = tenancy;
+  const scope = call.scope.address;
+  const origin = originOf(open.url);
+  const resumed = resuming ? await askToResume(call, tenancy) : undefined;
+  const shared = open.shared ? grants.share({ scope, origin, tab, lease, lasts: call.onceLasts }) : undefined;
   const asked = await call.requireOrigin(open.url, `work in your tab ${quote(open.title, 80)}`, tenancy);
-  const given = consents.get(tenancy.tab);
-  if (!resuming && !asked && !open.shared) {
-    if (call.rules.personal || given === null || given === origin) return 'policy';
-    const text = `Let the agent work in your tab ${inWords(open)}?`;
-    if ((await call.ask({ kind: 'tab', text, offersAlways: false }, tenancy)) === 'no')
-      throw refusalFor('not_allowed', tenancy.tab);
-  }
-  if (given !== null) consents.set(tenancy.tab, origin);
-  return 'person';
+  const given = resumed ?? asked;
+  if (given) return given;
+  if (shared) return { by: 'person', grant: shared };
+  if (call.rules.personal || call.scope.openedTabs.has(tab)) return { by: 'policy' };
+  const earlier = grants.forTab(scope, origin, tab);
+  if (earlier) return { by: 'grant', grant: earlier };
+  const text = `Let the agent work in your tab ${inWords(open)}?`;
+  return askAboutTab(
+    call,
+    tenancy,
+    { kind: 'tab', text, offers: ['once', 'conversation'] },
+    refusalFor('not_allowed', tab),
+  );
 }
 
 /** Claiming a tab that the person has is a request to them, and nothing more. */
@@ -82,15 +108,31 @@ async function askForTab(call: Call, tenancy: Tenancy): Promise<void> {
     return;
   const answered = new AbortController();
   void follow(system, lease, { until: () => !withPerson(), signal: answered.signal }).then(() => answered.abort());
-  if (scope === call.scope) {
-    if (await askToResume(call, tenancy, answered.signal))
+  try {
+    if (scope === call.scope) {
+      await askToResume(call, tenancy, answered.signal);
       system.send(scope.address, { type: 'person.resumed', lease }, 'adapter');
-  } else {
-    const text = `Another conversation is waiting for your tab ${inWords(tenancy)}. Let ${quote(call.scope.label)} have it instead?`;
-    const answer = await call.ask({ kind: 'resume', text, offersAlways: false }, tenancy, answered.signal);
-    if (answer !== 'no') system.send(lease, { type: 'person.reassigned' }, 'adapter');
+    } else {
+      await askToReassign(call, tenancy, answered.signal);
+      system.send(lease, { type: 'person.reassigned' }, 'adapter');
+    }
+  } catch (error) {
+    // The question is withdrawn when the person gives the tab back some other way, and the claim then goes on.
+    if (withPerson()) throw error;
+  } finally {
+    answered.abort();
   }
-  answered.abort();
+}
+
+function askToReassign(call: Call, tenancy: Tenancy, signal: AbortSignal): Promise<Approval> {
+  const text = `Another conversation is waiting for your tab ${inWords(tenancy)}. Let ${quote(call.scope.label)} have it instead?`;
+  return call.ask({
+    question: { kind: 'resume', text, offers: ['once'] },
+    origin: originOf(tenancy.url),
+    where: tenancy,
+    refusal: refusalFor('owned', tenancy.tab),
+    signal,
+  });
 }
 
 export async function claimTab(call: Call, args: Arguments): Promise<string> {
@@ -109,9 +151,7 @@ export async function claimTab(call: Call, args: Arguments): Promise<string> {
       chromeTab: async () => chromeTab,
     }).catch((error) => {
       const secret = error instanceof Refusal && error.code === 'ORIGIN_DENIED' && !args.url && !mayList(call, open);
-      throw secret
-        ? new Refusal('ORIGIN_DENIED', "The person has not allowed that tab's site. Ask them how to go on.")
-        : error;
+      throw secret ? new Refusal(error.code, error.message.replaceAll(originOf(url), "that tab's site")) : error;
     });
   }
   const hold = await call.hold(tab);
@@ -135,14 +175,16 @@ export async function openTab(call: Call, { url: written, browser: wanted, windo
   const browser = candidates.find(({ session }) => session === lastUsed) ?? candidates[0];
   const tab = core.numbering.newTab();
   const doing = `open ${maskUrl(href).slice(0, 300)} in a new tab`;
-  let approver: Approver = 'person';
+  let approval: Approval;
   const tenancy = await claim(core, {
     ...{ scope, tab, browser, url: href, title: '', signal },
     async consent(starting) {
-      if (await call.requireOrigin(href, doing, starting)) return approver;
       const hold = new Hold(call, starting);
-      approver = standingApproval(hold, origin) ?? (await askRoutine(hold, origin, [doing]));
-      return approver;
+      approval =
+        (await call.requireOrigin(href, doing, starting)) ??
+        standingApproval(hold, origin) ??
+        (await askRoutine(hold, origin, [doing]));
+      return approval;
     },
     async chromeTab({ lease }) {
       const chromeTab = await browser.peer.call('tabs.create', null);
@@ -151,12 +193,12 @@ export async function openTab(call: Call, { url: written, browser: wanted, windo
       if (!core.system.get(lease)) core.tabCloser.close([tab]);
       else if (own) await adopt(call, tab, href);
       else core.system.send(scope.address, { type: 'tab.opened', tab }, 'extension');
-      scope.consents.set(tab, null);
+      scope.openedTabs.add(tab);
       return chromeTab;
     },
   });
   const hold = await call.leased(tenancy.tab);
-  const outcome = await goTo(hold, href, async () => approver);
+  const outcome = await goTo(hold, href, async () => approval);
   const seen = await lookAfterArrival(hold);
   if (seen.length === 0 || seen[0]?.startsWith('note:'))
     seen.unshift(call.allows(hold.url) ? hold.tabLine() : `${tab} "" (not an allowed site)`);

@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type * as z from 'zod';
 import { brokerForClient, type CallerPolicy, type Conversation, clientForBroker } from '../protocol/client-link.ts';
 import { type Handlers, LinkLost, Peer, type ResultOf } from '../protocol/peer.ts';
-import type { Answer, Question } from '../protocol/question.ts';
+import type { ClientAnswer, Question } from '../protocol/question.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import { watchSilence } from '../protocol/silence.ts';
 import type { ToolName, ToolResult } from '../protocol/tools.ts';
@@ -22,7 +22,7 @@ const HELLO = { protocol: PROTOCOL, version: VERSION };
 
 type BrokerMethods = typeof brokerForClient;
 type Served = Handlers<typeof clientForBroker>;
-type Ask = (question: Question, signal: AbortSignal) => Promise<Answer>;
+type Ask = (question: Question, signal: AbortSignal) => Promise<ClientAnswer>;
 
 interface Link {
   peer: Peer<BrokerMethods, typeof clientForBroker>;

@@ -27,7 +27,7 @@ export function runTask(hold: Hold, { kind, request, locate, perform }: Task): P
         await hold.requireOrigin();
         approvedOn = topOrigin();
         ready = (await locate?.(moot)) ?? { target: null, origin: approvedOn, checks: ['origin'], risk: null };
-        if (!request) return 'policy';
+        if (!request) return { by: 'policy' };
         return standingApproval(hold, ready.origin) ?? askRoutine(hold, ready.origin, [request], moot);
       },
       async prepare() {

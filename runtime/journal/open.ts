@@ -3,7 +3,7 @@ import type { Journal } from '../system/actor-system.ts';
 import { emptyState, type SystemState } from '../system/step.ts';
 import { Actors } from './actors.ts';
 import { restore } from './checkpoint.ts';
-import type { Header } from './format.ts';
+import type { Checkpoint, Header } from './format.ts';
 import { JournalReader } from './reader.ts';
 import { listSegments, readHead } from './segments.ts';
 import { JournalWriter, type Position, type WriterOptions } from './writer.ts';
@@ -14,16 +14,25 @@ const DEFAULTS: WriterOptions = {
   warn: (message) => console.error(`reins: ${message}`),
 };
 
+export interface Recovery {
+  /** The actors that go on. After damage there are none. */
+  recovered: SystemState;
+  /** The actors as the records that could be read left them. */
+  lastKnown: Checkpoint;
+  /** `torn`: the last record was cut short. `damaged`: the records cannot be trusted. */
+  condition: 'whole' | 'torn' | 'damaged';
+}
+
 /** Starts a new segment, and gives back the actors that were live when the last one stopped. One writer at a time. */
 export function openJournal(
   directory: string,
   overrides: Partial<WriterOptions> = {},
-): { journal: Journal & { close(): void }; recovered: SystemState } {
+): Recovery & { journal: Journal & { close(): void } } {
   const options = { ...DEFAULTS, ...overrides };
   mkdirSync(directory, { recursive: true, mode: 0o700 });
-  const { position, recovered } = recover(directory, listSegments(directory), options.warn);
+  const { position, ...recovery } = recover(directory, listSegments(directory), options.warn);
   if (position.gap) options.warn(position.gap);
-  return { journal: new JournalWriter(directory, position, recovered, options), recovered };
+  return { journal: new JournalWriter(directory, position, recovery.recovered, options), ...recovery };
 }
 
 /** Reads outcomes and runs no chart, so it makes no difference which version wrote them. */
@@ -31,7 +40,7 @@ function recover(
   directory: string,
   segments: number[],
   warn: WriterOptions['warn'],
-): { position: Position; recovered: SystemState } {
+): Recovery & { position: Position } {
   const reader = new JournalReader(directory, { after: segments.at(-2) });
   const actors = new Actors();
   const notes: string[] = [];
@@ -66,10 +75,10 @@ function recover(
     // Going on from the head keeps a cut in the chain, where replay will find it.
     if (head && head.seq >= seq) Object.assign(position, { seq: head.seq, hash: head.hash });
     position.gap = `The journal was damaged, so the broker started with no actors and kept the files. ${damage}`;
-    return { position, recovered: emptyState };
+    return { position, recovered: emptyState, lastKnown: actors.checkpoint(), condition: 'damaged' };
   }
   const { state, dropped } = restore(actors.checkpoint());
   if (dropped.length > 0)
     position.gap = `Closed on start, because Reins ${header?.version} left them in states unknown here: ${dropped.join(', ')}.`;
-  return { position, recovered: state };
+  return { position, recovered: state, lastKnown: actors.checkpoint(), condition: reader.torn ? 'torn' : 'whole' };
 }

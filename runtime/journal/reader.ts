@@ -21,6 +21,8 @@ export class JournalReader {
   /** The `seq` of the step due next, and the hash of the last line. */
   seq = 1;
   hash = '';
+  /** A segment ended in the middle of a record. */
+  torn = false;
   readonly #path: string;
   readonly #isDirectory: boolean;
   #lines: Lines | undefined;
@@ -78,8 +80,10 @@ export class JournalReader {
     const rest = this.#lines?.rest;
     // An incident file is written whole, so all that it can have lost is its last newline.
     if (rest && this.#header?.incident && !this.#inHtml) yield* this.#readLine(rest);
-    else if (rest && !this.#inHtml)
+    else if (rest && !this.#inHtml) {
+      this.torn = true;
       yield this.#note(`${this.#name} ends in a torn record, which was skipped. No input was sent for it.`);
+    }
   }
 
   *#readLine(line: string): Generator<Entry> {

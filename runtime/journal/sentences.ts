@@ -9,6 +9,42 @@ const APPROVERS: Record<string, string> = {
   policy: "The person's standing policy",
   lease: "The person's earlier yes to this tab",
   batch: "The person's yes to this batch",
+  grant: "The person's earlier yes",
+};
+
+const ANSWERS: Record<string, string> = {
+  once: 'allowed it once',
+  conversation: 'allowed the site for this conversation',
+  always: 'allowed the site always',
+  no: 'said no',
+};
+
+const CHANNELS: Record<string, string> = {
+  client: "the client's prompt",
+  popup: 'the popup',
+  'live view': 'the live view',
+};
+
+const PASSED_ON: Record<string, string> = {
+  unreachable: 'The client could not show the question.',
+  accepted_unasked: 'The client accepted by itself, without asking the person. That counts for nothing.',
+  declined_unasked: 'The client declined by itself, before anyone could have read it. That counts for nothing.',
+};
+
+const QUESTIONS: Record<string, string> = {
+  routine: 'ordinary steps',
+  origin: 'a new site',
+  tab: 'one of their tabs',
+  risk: 'a risky step',
+  resume: 'giving a tab back',
+};
+
+const TERMS: Record<string, string> = {
+  call: 'one call',
+  visit: "the tab's lease, ten minutes at most",
+  lease: "the tab's lease",
+  turn: 'the turn',
+  conversation: 'the conversation',
 };
 
 const CAUSES: Record<string, string> = {
@@ -46,6 +82,10 @@ const lookUp = <Value>(table: Record<string, Value>, key: unknown): Value | unde
 
 export const approverName = (by: unknown): string => lookUp(APPROVERS, by) ?? String(by);
 
+export const channelName = (channel: unknown): string => lookUp(CHANNELS, channel) ?? String(channel);
+export const questionName = (kind: unknown): string => lookUp(QUESTIONS, kind) ?? String(kind);
+export const termName = (lasts: unknown): string => lookUp(TERMS, lasts) ?? String(lasts);
+
 /** A cause in words; a refusal's code as it is. */
 export const reasonName = (reason: unknown): string => lookUp(CAUSES, reason) ?? String(reason);
 
@@ -54,11 +94,12 @@ export function targetName(target: unknown): string {
   return role === undefined ? '' : `${role} ${quote(String(name))}`;
 }
 
-const checksPassed = ({ target, checks, risk }: Fields): string =>
+const checksPassed = ({ target, checks, risk, guard }: Fields): string =>
   [
     target ? `Found ${targetName(target)}.` : '',
     Array.isArray(checks) && checks.length > 0 ? `Checks passed: ${checks.join(', ')}.` : 'The checks passed.',
     risk ? `The step looks risky (${risk}).` : '',
+    guard === false ? 'The risk guard was off.' : '',
   ]
     .filter(Boolean)
     .join(' ');
@@ -102,6 +143,16 @@ const SENTENCES: Record<string, string | ((event: Fields) => string)> = {
   'agent.released': 'The agent let go of the tab.',
   'question.asked': 'The person was asked a question.',
   'question.answered': 'The question was closed.',
+  'client.passed': ({ how }) => `${lookUp(PASSED_ON, how) ?? how} It moved to the browser.`,
+  'person.answered': ({ answer, channel }) =>
+    `The person ${lookUp(ANSWERS, answer) ?? answer}, in ${channelName(channel)}.`,
+  'nobody.reached': 'No popup or live view could show the question.',
+  'question.withdrawn': 'The answer no longer mattered, so the question was withdrawn.',
+  'grant.given': ({ grant }) => `The person's yes became ${(grant as Fields | undefined)?.id}.`,
+  'grant.ended': ({ grant }) => `${grant} ended.`,
+  'call.ended': 'The call ended.',
+  'person.withdrew': 'The person took it back.',
+  'journal.damaged': 'The journal had lost a record, which may have ended it.',
   'frame.blocked': "Another extension's frame appeared in the page.",
   'frame.cleared': "The other extension's frame went away.",
   'fence.expired': 'The extension found the lease expired.',
@@ -138,6 +189,9 @@ const CONSEQUENCES: Record<string, (params: Fields) => string> = {
 function beginning(kind: string, input: Fields): string {
   if (kind === 'scope') return `The conversation ${quote(String(input.label))} began, from ${input.client}.`;
   if (kind === 'lease') return `The agent claimed ${input.tab} (${input.page}).`;
+  if (kind === 'question') return `Reins had a question about ${questionName(input.kind)} (${input.origin}).`;
+  if (kind === 'grant')
+    return `The person's yes in ${channelName(input.channel)} holds on ${input.origin} for ${termName(input.lasts)}.`;
   if (kind !== 'action') return `The ${kind} actor began.`;
   const barred = input.barred ? ` It could not begin: ${reasonName(input.barred)}.` : '';
   return `The agent asked to ${input.kind} in ${input.tab} (${input.page}).${barred}`;

@@ -1,7 +1,7 @@
 import { quote } from '../protocol/quote.ts';
 import { kindOf, stateName } from './actors.ts';
 import type { JournalEvent } from './format.ts';
-import { approverName, reasonName, sentence, targetName } from './sentences.ts';
+import { approverName, channelName, questionName, reasonName, sentence, targetName, termName } from './sentences.ts';
 
 type Fields = Record<string, unknown>;
 
@@ -38,7 +38,12 @@ export function tellStory(
     facts: factsOf(actor, own, context, contextOf(last?.scope ?? actor) ?? {}),
     sentences: events
       // The child's own last step says it better.
-      .filter((event) => event.type !== 'action.settled' && event.type !== 'lease.ended')
+      .filter(
+        (event) =>
+          event.actor !== actor ||
+          !['action.settled', 'lease.ended', 'grant.ended'].includes(event.type) ||
+          kindOf(actor) === 'grant',
+      )
       .map((event) => ({ seq: event.seq, at: event.at, text: told(event) })),
     durations: durationsOf(own),
   };
@@ -49,6 +54,8 @@ export function titleOf(actor: string, context: Fields): string {
   if (kind === 'scope' && context.label) return String(context.label);
   if (kind === 'lease' && context.tab) return `${context.tab} ${context.page}`;
   if (kind === 'action' && context.kind) return `${context.kind} ${targetName(context.target)}`.trim();
+  if (kind === 'question' && context.kind) return `Question about ${questionName(context.kind)}`;
+  if (kind === 'grant' && context.origin) return `Grant for ${termName(context.lasts)}: ${context.origin}`;
   return kind === 'browser' ? "The agent's browser" : actor;
 }
 
@@ -65,12 +72,15 @@ function factsOf(actor: string, own: JournalEvent[], context: Fields, scope: Fie
   if (scope.label !== undefined)
     facts[kindOf(actor) === 'scope' ? 'Conversation' : 'Asked by'] =
       `${quote(String(scope.label))}, from ${scope.client}`;
-  if (context.tab) facts.Page = `${context.page} in ${context.tab}`;
+  if (context.origin) facts.Site = context.origin;
+  if (context.channel) facts['Answered by'] = `The person, in ${channelName(context.channel)}`;
+  if (context.page) facts.Page = `${context.page} in ${context.tab}`;
   const consent = lastOf('consent.given');
   if (consent) facts['Allowed by'] = approverName(consent.by);
   if (kindOf(actor) === 'action') {
     const failed = lastOf('checks.failed');
     facts['Approved by'] = context.approvedBy ? approverName(context.approvedBy) : 'Nobody';
+    facts.Grant = lastOf('approval.given')?.grant;
     facts.Risk = context.risk;
     facts.Checks = failed ? `Failed: ${failed.code}` : [lastOf('checks.passed')?.checks].flat().join(', ');
     facts.Input = inputOf(stateName(last?.to), !!lastOf('input.sent'));

@@ -1,3 +1,4 @@
+import type { Channel } from '../../machines/question.ts';
 import type { Browser } from '../broker/browsers.ts';
 import type { Core } from '../broker/core.ts';
 import type { Scope } from '../broker/scopes.ts';
@@ -8,10 +9,11 @@ export async function askInBrowser(
   { own, views, browsers }: Core,
   { scope, browser, question }: { scope: Scope; browser: Browser | undefined; question: Question },
   withdrawn: AbortSignal,
-): Promise<Answer> {
+): Promise<{ answer: Answer; channel: Channel }> {
   const asking = { question, label: scope.label };
   const seen = browser && (!browser.own || own.hasWindow) ? browser : undefined;
-  const answer = seen ? 'unreachable' : await views.ask(scope.address, asking, withdrawn);
-  if (answer !== 'unreachable') return answer;
-  return (await (seen ?? browsers.all[0])?.peer.call('ask', asking, withdrawn).catch(() => undefined)) ?? 'unreachable';
+  const inView = seen ? 'unreachable' : await views.ask(scope.address, asking, withdrawn);
+  if (inView !== 'unreachable') return { answer: inView, channel: 'live view' };
+  const inPopup = await (seen ?? browsers.all[0])?.peer.call('ask', asking, withdrawn).catch(() => undefined);
+  return { answer: inPopup ?? 'unreachable', channel: 'popup' };
 }

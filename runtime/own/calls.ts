@@ -53,7 +53,7 @@ async function wakeTab(call: Call, tab: string): Promise<string[]> {
   await reachOwn(call);
   const wasClosed = !tabs.isOpen(tab);
   tabs.update(tab, { usedAt: Date.now(), folder: rules.workspace });
-  if (tabs.ownerOf(tab)) scope.consents.set(tab, null);
+  if (tabs.ownerOf(tab)) scope.openedTabs.add(tab);
   await tabs.reopen(tab);
   if (wasClosed) makeRoom(core, scope.address);
   const reopened = `note: ${tab} had been closed, and was reopened at its address. Its old refs, and anything typed in it, are gone.`;
@@ -81,7 +81,7 @@ export async function regain(call: Call, tab: string): Promise<string[]> {
   if (!mine || !saved || !place || tenancies.onTab(tab)) return notes;
   await claim(core, {
     ...{ scope, tab, signal, browser: own.running.browser, url: saved.url, title: saved.title },
-    consent: async () => 'policy',
+    consent: async () => ({ by: 'policy' }),
     chromeTab: async () => place.chromeTab,
   });
   return notes;

@@ -1,8 +1,8 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import * as z from 'zod';
-import { liesIn } from '../policy/uploads.ts';
+import { liesIn, NO_WORKSPACE, realPath } from '../policy/folders.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import type { DevTools } from './devtools.ts';
 
@@ -21,12 +21,13 @@ export function isFileIn(url: string, folders: string[], home: string): boolean 
 /** The addresses that a workspace's files begin with, as it is named and with its links followed. */
 export function addressesOf(workspace: string | undefined): string[] {
   if (!workspace || !existsSync(workspace)) return [];
-  return [workspace, realpathSync(workspace)].map((folder) => pathToFileURL(join(folder, sep)).href);
+  return [workspace, realPath(workspace)].map((folder) => pathToFileURL(join(folder, sep)).href);
 }
 
 export function refuseOutsideWorkspace(url: string, workspace: string | undefined, home: string): void {
-  if (workspace && isFileIn(url, [workspace], home)) return;
-  const [folder = 'it has none'] = addressesOf(workspace);
+  if (!workspace) throw new Refusal('ORIGIN_DENIED', `Only files in the workspace can be opened. ${NO_WORKSPACE}`);
+  if (isFileIn(url, [workspace], home)) return;
+  const [folder = workspace] = addressesOf(workspace);
   throw new Refusal(
     'ORIGIN_DENIED',
     `That is no file inside this conversation's workspace (${folder}). Check the path, or copy the file there.`,

@@ -123,7 +123,7 @@ export class OwnBrowser {
       this.#send({ type: 'close.requested' });
     }
     await this.#leave('closing');
-    if (!system.get(ACTOR)) system.startBrowser(ACTOR);
+    if (!system.get(ACTOR)) system.start('browser', { id: ACTOR });
     this.#send({ type: 'start.requested', window });
     await this.#leave('starting');
     if (this.#failure) throw new Refusal('NO_BROWSER', Refusal.from(this.#failure).message);

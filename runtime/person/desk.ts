@@ -6,7 +6,7 @@ import type { Handlers } from '../protocol/peer.ts';
 import type { Deed, Overview, personBrokerForWorker } from '../protocol/person-link.ts';
 import type { Address, Snapshot } from '../system/actor-system.ts';
 
-type Parts = Pick<Core, 'system' | 'policy' | 'numbering' | 'browsers' | 'scopes' | 'tenancies'>;
+type Parts = Pick<Core, 'system' | 'policy' | 'grants' | 'numbering' | 'browsers' | 'scopes' | 'tenancies'>;
 
 const DEED_MS = 300;
 
@@ -26,7 +26,7 @@ export class Desk {
 
   /** Sends what has changed. A tool call does this first, so a worker knows the mode of every command it gets. */
   publish(): void {
-    const { system, policy, numbering, browsers, scopes } = this.#core;
+    const { system, policy, grants, numbering, browsers, scopes } = this.#core;
     const live = system.all('scope');
     const stopped = live
       .filter(
@@ -35,10 +35,21 @@ export class Desk {
       .map(([scope, { context }]) => ({ scope, label: context.label }));
     const opened = live.flatMap(([, { context }]) => context.opened.flatMap((tab) => numbering.placeOf(tab) ?? []));
     const { chosen } = policy;
+    const sites = new Map<string, Overview['grants'][number]>();
+    for (const { scope, origin, lasts } of grants.all) {
+      const label = system.get(scope as Address<'scope'>)?.context.label ?? '';
+      if (lasts === 'conversation') sites.set(`${scope} ${origin}`, { scope, origin, label });
+    }
     for (const browser of browsers.all) {
       const agentTabs = opened.filter(({ session }) => session === browser.session).map(({ chromeTab }) => chromeTab);
       // Nobody is at the agent's own browser to confirm a change of mode.
-      const overview = { ...chosen, ...(browser.own && { accessMode: null }), stopped, agentTabs };
+      const overview = {
+        ...chosen,
+        ...(browser.own && { accessMode: null }),
+        stopped,
+        agentTabs,
+        grants: [...sites.values()],
+      };
       if (isDeepStrictEqual(overview, this.#told.get(browser))) continue;
       this.#told.set(browser, overview);
       browser.peer.notify('person.overview', overview);
@@ -46,7 +57,7 @@ export class Desk {
   }
 
   handlersFor(connected: () => Browser | undefined): Handlers<typeof personBrokerForWorker> {
-    const { system, policy, numbering, scopes } = this.#core;
+    const { system, policy, grants, numbering, scopes } = this.#core;
     const published = (): null => {
       this.publish();
       return null;
@@ -60,8 +71,12 @@ export class Desk {
       },
       'person.removedSite': ({ origin }) => {
         policy.remove(origin);
-        for (const [scope] of system.all('scope')) scopes.get(scope)?.originsForTurn.delete(origin);
+        grants.withdraw((grant) => grant.origin === origin);
         return published();
+      },
+      'person.withdrewGrant': ({ scope, origin }) => {
+        grants.withdraw((grant) => grant.scope === scope && grant.origin === origin);
+        return null;
       },
       'person.restricted': () => {
         policy.restrict();
@@ -74,7 +89,7 @@ export class Desk {
           if (!tab || !context.opened.includes(tab)) continue;
           system.send(scope, { type: 'tab.kept', tab }, 'extension');
           // It is theirs now, so working in it again takes their consent.
-          scopes.get(scope)?.consents.delete(tab);
+          scopes.get(scope)?.openedTabs.delete(tab);
         }
       },
     };

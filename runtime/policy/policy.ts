@@ -3,6 +3,7 @@ import type { AccessMode, ApprovalMode, CallerPolicy } from '../protocol/client-
 import { parseOrigin } from '../protocol/origin.ts';
 import type { Overview } from '../protocol/person-link.ts';
 import { Refusal } from '../protocol/refusal.ts';
+import { workspacesOf } from './folders.ts';
 import { readSettings, updateSettings } from './settings.ts';
 
 /** From `reins broker`'s flags. They last as long as that broker. */
@@ -84,6 +85,7 @@ export class Policy {
     const approvalMode =
       (named ?? 'personal') === 'personal' && accessMode === 'restricted' ? 'per-action' : (named ?? 'personal');
     const trustedOrigins = [...settings.trustedOrigins, ...(caller.trustedOrigins ?? []).map(parseOrigin)];
+    const workspaces = workspacesOf(caller);
     return {
       revision: this.#revision,
       accessMode,
@@ -99,8 +101,8 @@ export class Policy {
       skipRoutine: caller.skipRoutine ?? false,
       riskGuard: settings.riskGuard,
       guardedPorts: this.guardedPorts,
-      workspace: caller.workspace,
-      uploadFolders: [...(caller.workspace ? [caller.workspace] : []), ...settings.uploadFolders],
+      workspace: workspaces[0],
+      uploadFolders: [...workspaces, ...settings.uploadFolders],
     };
   }
 

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { companionForBroker, Offer, PointedInTab } from './companion-link.ts';
 import { ownClientMethods } from './own-link.ts';
 import type { Methods } from './peer.ts';
-import { Answer, Question } from './question.ts';
+import { ClientAnswer, Question } from './question.ts';
 import { ToolName, ToolResult } from './tools.ts';
 
 export const AccessMode = z.enum(['restricted', 'personal']);
@@ -32,8 +32,10 @@ export const CallerPolicy = z.object({
   trustedOrigins: z.array(z.string()).optional(),
   /** The person has switched routine approvals off in the client, as DSH's full access does. */
   skipRoutine: z.boolean().optional(),
-  /** The conversation's folder, which uploads may come from. */
+  /** The folder for files, when the person has named one. */
   workspace: z.string().optional(),
+  /** Otherwise the folders that the client works in. Reins takes those that are narrow enough. */
+  workingFolders: z.array(z.string()).optional(),
 });
 export type CallerPolicy = z.infer<typeof CallerPolicy>;
 
@@ -97,7 +99,7 @@ export const brokerForClient = {
 /** What a client serves to the broker. The question is cancelled when its answer can no longer matter. */
 export const clientForBroker = {
   ...companionForBroker,
-  ask: { params: z.object({ call: z.string(), question: Question }), result: Answer },
+  ask: { params: z.object({ call: z.string(), question: Question }), result: ClientAnswer },
   /** How far a long call has got. */
   progress: { params: z.object({ call: z.string(), message: z.string() }) },
 } satisfies Methods;

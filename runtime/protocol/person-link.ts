@@ -18,6 +18,8 @@ export const Overview = z.object({
   /** `null` until the person has chosen, which is restricted meanwhile. */
   accessMode: AccessMode.nullable(),
   allowedOrigins: z.array(z.string()),
+  /** The sites that a conversation may use, with no question for ordinary steps, for as long as it lasts. */
+  grants: z.array(z.object({ scope: z.string(), label: z.string(), origin: z.string() })),
   /** The conversations that a Stop holds back. */
   stopped: z.array(z.object({ scope: z.string(), label: z.string() })),
   /** This browser's tabs that an agent opened, and that will close with its turn. */
@@ -37,6 +39,7 @@ export const personBrokerForWorker = {
   'person.looked': { params: nothing },
   'person.allowed': { params: z.object({ scope: z.string() }), result: nothing },
   'person.removedSite': { params: z.object({ origin: z.string() }), result: nothing },
+  'person.withdrewGrant': { params: z.object({ scope: z.string(), origin: z.string() }), result: nothing },
   'person.restricted': { params: nothing, result: nothing },
   /** They used an agent's tab that no lease was watching. */
   'person.touched': { params: z.object({ chromeTab: z.number() }) },

@@ -1,7 +1,8 @@
 import { Actors, kindOf, leavesOf } from '../journal/actors.ts';
-import type { Checkpoint, JournalRecord, RecordedStep } from '../journal/format.ts';
+import type { Header, JournalRecord, RecordedStep } from '../journal/format.ts';
 
-export type Rule = 'one-lease-a-tab' | 'held-and-approved' | 'none-after-interruption' | 'none-twice' | 'tabs-tidied';
+export type Rule =
+  'one-lease-a-tab' | 'held-and-approved' | 'granted' | 'none-after-interruption' | 'none-twice' | 'tabs-tidied';
 
 export interface Violation {
   rule: Rule;
@@ -29,6 +30,10 @@ export class Invariants {
   readonly #holders = new Map<unknown, string>();
   readonly #conduct = new Map<string, Conduct>();
   readonly #approvers = new Map<string, unknown>();
+  /** The grant that each action's approval named. */
+  readonly #grants = new Map<string, unknown>();
+  /** A journal from charts without grants names none. */
+  #hasGrants = true;
   readonly #dispatched = new Set<string>();
   readonly #report: (violation: Violation) => void;
 
@@ -36,7 +41,8 @@ export class Invariants {
     this.#report = report;
   }
 
-  reset(checkpoint: Checkpoint): void {
+  reset({ checkpoint, charts }: Pick<Header, 'checkpoint' | 'charts'>): void {
+    this.#hasGrants = 'grant' in charts;
     this.actors.reset(checkpoint);
     this.#holders.clear();
     this.#conduct.clear();
@@ -61,6 +67,7 @@ export class Invariants {
       const kind = kindOf(step.actor);
       if (kind === 'scope') this.#checkScope(step, fail);
       else if (kind === 'lease') this.#checkLease(step, fail);
+      else if (kind === 'grant' && step.from === null) this.#checkGrant(step, context, steps[0] as RecordedStep, fail);
       else if (kind === 'action') this.#checkAction(step, context, fail);
     }
   }
@@ -103,7 +110,10 @@ export class Invariants {
   }
 
   #checkAction({ actor, scope, tab, event, effects, done }: RecordedStep, context: Fields, fail: Fail): void {
-    if (event.type === 'approval.given') this.#approvers.set(actor, event.by);
+    if (event.type === 'approval.given') {
+      this.#approvers.set(actor, event.by);
+      this.#grants.set(actor, event.grant ?? null);
+    }
     for (const { type } of effects) {
       if (type === 'seekApproval') this.#approvers.delete(actor);
       if (type !== 'dispatch') continue;
@@ -117,6 +127,8 @@ export class Invariants {
       else if (risk && (approver !== 'person' || risk !== context.risk))
         fail('held-and-approved', 'input left for a risky step that the person did not approve');
 
+      if (this.#hasGrants) this.#checkCover({ actor, scope, event }, context, fail);
+
       const conduct = this.#conduct.get(scope);
       if (conduct?.stopped) fail('none-after-interruption', 'input left after the person pressed Stop');
       if (conduct?.taken.has(tab)) fail('none-after-interruption', `input left after the person took ${tab}`);
@@ -124,7 +136,45 @@ export class Invariants {
       if (this.#dispatched.has(actor)) fail('none-twice', 'its input left a second time');
       this.#rememberDispatch(actor);
     }
-    if (done) this.#approvers.delete(actor);
+    if (!done) return;
+    this.#approvers.delete(actor);
+    this.#grants.delete(actor);
+  }
+
+  /** A grant begins only in the record of the person's yes, or of their sharing a tab. */
+  #checkGrant({ scope }: RecordedStep, grant: Fields, cause: RecordedStep, fail: Fail): void {
+    const answered = cause.event.type === 'person.answered' && cause.event.answer !== 'no';
+    if (!answered && grant.kind !== 'share') fail('granted', 'it began with no yes from the person');
+    if (this.#conduct.get(scope)?.stopped) fail('granted', 'it began after the person pressed Stop');
+  }
+
+  /** Whatever the settings did not allow, of the site and of the step, must be in a grant that still holds. */
+  #checkCover(
+    { actor, scope, event }: Pick<RecordedStep, 'actor' | 'scope' | 'event'>,
+    action: Fields,
+    fail: Fail,
+  ): void {
+    const active = (grant: unknown): Fields | undefined => {
+      const context = this.actors.get(String(grant))?.context;
+      return context?.scope === scope ? context : undefined;
+    };
+    const site = event.site as { origin: string; allowedBy: string } | undefined;
+    if (!site && action.kind !== 'navigate') fail('granted', 'input left for a site that nothing allowed');
+    if (site && site.allowedBy !== 'settings') {
+      const grant = active(site.allowedBy);
+      if (grant?.origin !== site.origin || !setOf(grant.covers).has('site'))
+        fail('granted', `input left for ${site.origin}, which no grant covered`);
+    }
+
+    // An approval from before this file's first record cannot be looked up.
+    const approver = this.#approvers.get(actor);
+    if (approver === 'policy' || !this.#grants.has(actor)) return;
+    const grant = active(this.#grants.get(actor));
+    if (!grant) fail('granted', 'input left on a yes that no grant held');
+    else if (approver === 'grant' && !setOf(grant.covers).has('steps'))
+      fail('granted', 'input left on a grant that did not cover steps');
+    else if (action.risk && grant.kind !== 'risk')
+      fail('granted', 'input left for a risky step on a yes to something else');
   }
 
   #rememberDispatch(action: string): void {

@@ -46,6 +46,7 @@ class Replay {
   #actors: Record<string, AnyMachineSnapshot> = {};
   #header: Header | undefined;
   #damaged = false;
+  #fromOtherCharts = false;
 
   find(kind: Finding['kind'], seq: number, message: string): void {
     if (kind === 'damage') this.#damaged = true;
@@ -66,7 +67,8 @@ class Replay {
     }
     this.#header = header;
     this.#damaged = false;
-    this.#invariants.reset(checkpoint);
+    this.#invariants.reset(header);
+    this.#fromOtherCharts = firstDifference(charts, this.#charts) !== undefined;
     this.#actors = restore(checkpoint).state.actors;
   }
 
@@ -91,9 +93,17 @@ class Replay {
     } catch (error) {
       return { index: 0, message: `${actor} took ${event.type}, on which today's charts fail: ${error}` };
     }
+    if (this.#fromOtherCharts) replayed = replayed.map((step, index) => withoutNewFields(step, recorded[index]));
     const index = Number(firstDifference(recorded, replayed)?.path[0]);
     return Number.isNaN(index) ? undefined : { index, message: describe(recorded[index], replayed[index]) };
   }
+}
+
+/** A context field that a chart has gained since the journal was written starts from its initial value there. */
+function withoutNewFields(replayed: Step, recorded: RecordedStep | undefined): Step {
+  if (replayed.from !== null || !replayed.changes) return replayed;
+  const known = Object.entries(replayed.changes).filter(([field]) => field in (recorded?.changes ?? {}));
+  return { ...replayed, changes: known.length > 0 ? Object.fromEntries(known) : undefined };
 }
 
 function describe(recorded: RecordedStep | undefined, replayed: Step | undefined): string {

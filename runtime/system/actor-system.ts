@@ -1,8 +1,8 @@
+import { randomBytes } from 'node:crypto';
 import type { AnyMachineSnapshot, SnapshotFrom } from 'xstate';
 import type * as z from 'zod';
 import { type ChartName, chartOf, charts } from '../../machines/charts.ts';
 import type { Effect } from '../../machines/effects.ts';
-import type { ScopeInput } from '../../machines/scope.ts';
 import { type Envelope, type Source, SPAWNED, type Step, type SystemState, step } from './step.ts';
 
 export interface Journal {
@@ -13,7 +13,11 @@ export interface Journal {
 export type Address<Chart extends ChartName> = `${Chart}:${string}`;
 export type Snapshot<Chart extends ChartName> = SnapshotFrom<(typeof charts)[Chart]['machine']>;
 export type EventOf<Chart extends ChartName> = z.infer<(typeof charts)[Chart]['event']>;
+export type InputOf<Chart extends ChartName> = z.infer<(typeof charts)[Chart]['input']>;
 export type StepListener = (step: Step, snapshot: AnyMachineSnapshot) => void;
+
+export const newAddress = <Chart extends ChartName>(chart: Chart): Address<Chart> =>
+  `${chart}:${randomBytes(5).toString('hex')}`;
 
 /** Effects that give the agent more than it had, and so need their record first. */
 const GRANTING: ReadonlySet<Effect['type']> = new Set(['dispatch', 'attach', 'resume']);
@@ -56,16 +60,36 @@ export class ActorSystem {
     return () => this.#listeners.delete(listener);
   }
 
-  startScope(input: ScopeInput): void {
-    this.#deliver({
-      actor: input.id,
-      source: 'adapter',
-      event: { type: SPAWNED, input: charts.scope.input.parse(input) },
-    });
+  /** Starts an actor that no other actor spawns. */
+  start<Chart extends 'scope' | 'question' | 'browser'>(chart: Chart, input: InputOf<Chart>): void {
+    const source = chart === 'scope' ? 'adapter' : 'runtime';
+    this.#deliver({ actor: input.id, source, event: { type: SPAWNED, input: charts[chart].input.parse(input) } });
   }
 
-  startBrowser(actor: Address<'browser'>): void {
-    this.#deliver({ actor, source: 'runtime', event: { type: SPAWNED, input: { id: actor } } });
+  /**
+   * The actor's snapshot at its first step that has `arrived`, or at its last. Gives nothing when the actor does not
+   * exist or the signal aborts. `start` runs once the wait has begun, so that no step which it causes is missed.
+   */
+  until<Chart extends ChartName>(
+    actor: Address<Chart>,
+    arrived: (snapshot: Snapshot<Chart>) => boolean,
+    { start, signal }: { start?(): void; signal?: AbortSignal } = {},
+  ): Promise<Snapshot<Chart> | undefined> {
+    return new Promise((resolve) => {
+      const finish = (snapshot?: Snapshot<Chart>): void => {
+        unsubscribe();
+        signal?.removeEventListener('abort', giveUp);
+        resolve(snapshot);
+      };
+      const giveUp = (): void => finish();
+      const unsubscribe = this.subscribe((taken, any) => {
+        const snapshot = any as Snapshot<Chart>;
+        if (taken.actor === actor && (any.status !== 'active' || arrived(snapshot))) finish(snapshot);
+      });
+      signal?.addEventListener('abort', giveUp);
+      start?.();
+      if (!this.get(actor) || signal?.aborted) giveUp();
+    });
   }
 
   /** Throws `JournalError`, and changes nothing, when a step that grants something cannot be recorded. */

@@ -129,6 +129,6 @@ function isTaken(actors: SystemState['actors'], claimant: string, tab: unknown):
   return Object.entries(actors).some(([actor, { context }]) =>
     chartOf(actor) === 'scope'
       ? actor !== claimant && [...context.opened, ...context.ownTabs].includes(tab)
-      : context.tab === tab,
+      : chartOf(actor) === 'lease' && context.tab === tab,
   );
 }

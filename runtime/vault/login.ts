@@ -1,5 +1,6 @@
 import type { Browser } from '../broker/browsers.ts';
 import { inTurn } from '../calls/act.ts';
+import { denied } from '../calls/approval.ts';
 import type { Call } from '../calls/call.ts';
 import { type Hold, pageOf } from '../calls/hold.ts';
 import { goTo, lookAfterArrival } from '../calls/navigate.ts';
@@ -70,8 +71,12 @@ async function store(call: Call, name: string, url: string, credentials: Credent
 async function approve(call: Call, origin: string, doing: string, browser?: Browser): Promise<void> {
   if (waivesRoutine(call.rules, origin)) return;
   const text = `Allow the agent to ${doing}?`;
-  if ((await call.ask({ kind: 'routine', text, offersAlways: false }, { browser })) === 'no')
-    throw new Refusal('APPROVAL_DENIED', 'The person did not approve it. Ask them how to go on.');
+  await call.ask({
+    question: { kind: 'routine', text, offers: ['once'] },
+    origin,
+    where: { browser },
+    refusal: denied(),
+  });
 }
 
 async function list(call: Call): Promise<string> {
@@ -125,7 +130,7 @@ async function use(call: Call, args: Arguments): Promise<string> {
 }
 
 async function reload(hold: Hold): Promise<string> {
-  const outcome = await inTurn(hold, () => goTo(hold, 'reload', async () => 'batch'));
+  const outcome = await inTurn(hold, () => goTo(hold, 'reload', async () => ({ by: 'policy' })));
   const arrived = outcome.status === 'refused' ? [] : await lookAfterArrival(hold);
   return [outcomeLine(outcome, 'navigate reload'), ...arrived].join('\n');
 }

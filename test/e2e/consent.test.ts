@@ -201,6 +201,7 @@ describe('approval', () => {
     expect(agent.asked).toHaveLength(1);
     await tab.call('browser_tabs', { action: 'release' });
     await tab.call('browser_tabs', { action: 'claim' });
+    agent.asked.pop();
     await tab.act(CLICK);
     expect(agent.asked).toHaveLength(2);
     expect(await tab.text('button')).toBe('Add111');
@@ -248,6 +249,76 @@ describe('approval', () => {
       stderr: expect.stringContaining('Reins popup'),
     });
     expect(await stack.must('journal', '--scope', 'errand')).toContain('scope:cli-errand');
+  });
+});
+
+describe('who says yes', () => {
+  const SHOP = '<button onclick="this.textContent += 1">Add</button><a href="#" onclick="this.remove()">Place order</a>';
+  const ORDER = { action: 'click', target: 'text=Place order' };
+
+  test.each([
+    ['accepted_unasked', { action: 'accept', content: {} }],
+    ['accepted_unasked', { action: 'accept', content: { allow: true } }],
+    ['declined_unasked', { action: 'decline' }],
+    ['declined_unasked', { action: 'cancel' }],
+  ])('a reply that is %s (%j) moves the question to the popup, and the journal says so', async (how, reply) => {
+    const agent = await connect();
+    const tab = await stack.claim(COUNTER, { agent });
+    agent.answer = reply;
+    const denied = tab.act(CLICK);
+    await popup.press('Deny');
+    expect(await denied).toMatch(/^refused APPROVAL_DENIED/);
+    expect(await tab.text('button')).toBe('Add');
+    const events = (await stack.journal()).filter(({ actor }) => actor.startsWith('question:')).map(({ event }) => event);
+    expect(events.slice(-2)).toEqual([
+      { type: 'client.passed', how },
+      { type: 'person.answered', answer: 'no', channel: 'popup' },
+    ]);
+    await agent.close();
+  });
+
+  test('one yes for the conversation covers a job but not its order, until it is taken back', async () => {
+    const agent = await connect();
+    const forms = [];
+    agent.answer = ({ requestedSchema }) => forms.push(requestedSchema) && { action: 'accept', content: {} };
+    const opening = open(agent, elsewhere(stack.site.page(SHOP)));
+    await popup.press('Allow this site for this conversation');
+    await opening;
+    expect(outcomesOf(await agent.act(CLICK, CLICK))).toEqual(['verified', 'verified']);
+    const ordering = agent.act(ORDER);
+    await popup.press('Deny');
+    expect(await ordering).toMatch(/^refused APPROVAL_DENIED/);
+    expect(await agent.observe()).toContain('Place order');
+    expect(forms.map(({ required, properties: { allow } }) => [required, allow.default, allow.enum])).toEqual([
+      [['allow'], undefined, ['once', 'conversation', 'always', 'no']],
+      [['allow'], undefined, ['once', 'no']],
+    ]);
+
+    await popup.press(`Take back ${stack.site.otherOrigin}`);
+    await expect.poll(popup.text).not.toContain('Allowed for a conversation');
+    agent.answer = 'decline';
+    expect(await agent.act(CLICK)).toMatch(/^refused ORIGIN_DENIED/);
+    expect(await stack.must('replay')).toMatch(/0 divergences, 0 violations/);
+    await agent.close();
+  });
+
+  test('"once" ends with the tab, or with the turn where the client names its turns', async () => {
+    const agent = await connect();
+    const url = elsewhere(stack.site.page(COUNTER));
+    const inTurn = async (turn_id, name, input) => {
+      const _meta = { 'x-codex-turn-metadata': { turn_id } };
+      return (await agent.client.callTool({ name, arguments: input, _meta })).content[0].text;
+    };
+    const sites = () => agent.asked.filter((text) => text.startsWith('Allow the agent to use')).length;
+    await inTurn('1', 'browser_tabs', { action: 'open', url });
+    await inTurn('1', 'browser_navigate', { to: url });
+    expect(sites()).toBe(1);
+    await inTurn('1', 'browser_tabs', { action: 'close' });
+    await inTurn('1', 'browser_tabs', { action: 'open', url });
+    expect(sites()).toBe(2);
+    await inTurn('2', 'browser_tabs', { action: 'open', url });
+    expect(sites()).toBe(3);
+    await agent.close();
   });
 });
 

@@ -1,5 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join, parse } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { GUIDANCE } from '../../adapter/tools/guidance.ts';
 import { outcomesOf, serveSite, useStack } from '../harness/index.ts';
@@ -66,20 +67,10 @@ test('a site is remembered only when the person chooses "always"', async () => {
     return agent.asked.join('\n');
   };
 
-  // As a client does that ticks every box and takes every default.
-  agent.answer = ({ requestedSchema }) => ({
-    action: 'accept',
-    content: Object.fromEntries(
-      Object.entries(requestedSchema.properties).map(([name, field]) => [
-        name,
-        field.type === 'boolean' || field.default,
-      ]),
-    ),
-  });
-  expect(await open()).toContain(site.origin);
   agent.answer = 'accept';
   expect(await open()).toContain(site.origin);
-  agent.answer = { action: 'accept', content: { allow: 'always' } };
+  expect(await open()).toContain(site.origin);
+  agent.answer = 'always';
   expect(await open()).toContain(site.origin);
 
   expect(JSON.parse(readFileSync(join(stack.home, 'settings.json'), 'utf8')).allowedOrigins).toEqual([site.origin]);
@@ -94,7 +85,9 @@ async function claimCounter(agent) {
 test('a declined or dismissed question sends no input', async () => {
   const count = await claimCounter(stack.agent);
 
-  for (const answer of ['decline', 'cancel']) {
+  // A person takes a while to read, and that is all that tells their dismissal from a client's own.
+  const afterReading = (action) => () => setTimeout(1100, { action });
+  for (const answer of ['decline', afterReading('decline'), afterReading('cancel')]) {
     stack.agent.answer = answer;
     expect(await stack.agent.act(click)).toMatch(/^refused APPROVAL_DENIED/);
   }
@@ -144,4 +137,27 @@ test('closing stdin ends the conversation and the process', async () => {
   expect(await stack.journal()).toContainEqual(
     expect.objectContaining({ actor: scope, type: 'scope.ended', source: 'adapter' }),
   );
+});
+
+test('files come from --workspace, else the roots, else the directory, and never from a whole disk or home', async () => {
+  const page = await stack.open('<input type=file>');
+  const [named, root] = [stack.scratch('named'), stack.scratch('root')];
+  for (const folder of [named, root]) writeFileSync(join(folder, 'a.txt'), 'a');
+  const uploads = async (args, options) => {
+    const agent = await connect(args, options);
+    await agent.call('browser_tabs', { action: 'claim', url: page.url() });
+    const results = [];
+    for (const folder of [named, root])
+      results.push(await agent.act({ action: 'upload', target: 'css=input', value: join(folder, 'a.txt') }));
+    await agent.endTurn();
+    return results.map((result) => /^(verified|refused \w+)/.exec(result)[0]);
+  };
+  const disk = parse(named).root;
+  const denied = 'refused PATH_DENIED';
+
+  expect(await uploads([], { cwd: disk, roots: [disk] })).toEqual([denied, denied]);
+  expect(await page.$eval('input', (input) => input.files.length)).toBe(0);
+  expect(await uploads([], { cwd: named, roots: [root] })).toEqual([denied, 'verified']);
+  expect(await uploads(['--workspace', named], { cwd: disk, roots: [root] })).toEqual(['verified', denied]);
+  expect((await stack.cli('mcp', '--workspace', '')).stderr).toContain('is not a folder');
 });

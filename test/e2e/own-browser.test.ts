@@ -204,5 +204,5 @@ test('a question that reaches nobody is a no, and the result says where question
     'tabs',
     JSON.stringify({ action: 'open', browser: 'own', url: site.origin }),
   );
-  expect(stdout).toMatch(/^refused ORIGIN_DENIED.*\nnote: nobody was there to answer.*live view/);
+  expect(stdout).toMatch(/^refused ORIGIN_DENIED.*nobody answered.*live view.*allowedOrigins/);
 });

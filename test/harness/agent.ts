@@ -1,11 +1,19 @@
+import { pathToFileURL } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { ElicitRequestSchema, ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { until } from './until.ts';
 
 /** An MCP client on `reins mcp`. With `elicitation: false` it cannot be asked, so questions go to the extension. */
-export async function connectAgent({ bin, args, env, cwd, elicitation = true, name = 'test agent' }) {
-  const client = new Client({ name, version: '1' }, { capabilities: elicitation ? { elicitation: {} } : {} });
+export async function connectAgent({ bin, args, env, cwd, elicitation = true, roots, name = 'test agent' }) {
+  const client = new Client(
+    { name, version: '1' },
+    { capabilities: { ...(elicitation && { elicitation: {} }), ...(roots && { roots: { listChanged: true } }) } },
+  );
+  if (roots)
+    client.setRequestHandler(ListRootsRequestSchema, () => ({
+      roots: roots.map((folder) => ({ uri: pathToFileURL(folder).href })),
+    }));
   const transport = new StdioClientTransport({ command: process.execPath, args: [bin, 'mcp', ...args], env, cwd });
 
   const agent = {
@@ -14,7 +22,7 @@ export async function connectAgent({ bin, args, env, cwd, elicitation = true, na
     workspace: cwd,
     /** The text of each question so far. */
     asked: [],
-    /** 'accept', 'decline', 'cancel', a whole elicitation result, or `(params, signal)` giving one of those. */
+    /** A person's 'accept' (once), 'conversation', 'always' or 'decline'; a whole elicitation result; or `(params, signal)` giving one of those. */
     answer: 'accept',
     /** `options.signal` cancels the call. */
     callRaw: (tool, input = {}, options = {}) =>
@@ -37,7 +45,8 @@ export async function connectAgent({ bin, args, env, cwd, elicitation = true, na
     client.setRequestHandler(ElicitRequestSchema, async ({ params }, { signal }) => {
       agent.asked.push(params.message);
       const answer = typeof agent.answer === 'function' ? await agent.answer(params, signal) : agent.answer;
-      return typeof answer === 'string' ? { action: answer, ...(answer === 'accept' && { content: {} }) } : answer;
+      if (typeof answer !== 'string') return answer;
+      return { action: 'accept', content: { allow: { accept: 'once', decline: 'no' }[answer] ?? answer } };
     });
   }
   await client.connect(transport);

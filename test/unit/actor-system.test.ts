@@ -15,7 +15,7 @@ function holdingATab() {
   };
   const system = new ActorSystem({ append }, emptyState);
   system.subscribe(({ effects }) => log.push(...effects.map(({ type }) => type)));
-  system.startScope({ id: 'scope:a', client: 'mcp', label: '', parent: null });
+  system.start('scope', { id: 'scope:a', client: 'mcp', label: '', parent: null });
   system.send('scope:a', { type: 'turn.started' }, 'adapter');
   system.send('scope:a', { type: 'claim.requested', lease: 'lease:a', tab: 't1', page: '' }, 'adapter');
   system.send('lease:a', { type: 'consent.given', by: 'policy' }, 'runtime');

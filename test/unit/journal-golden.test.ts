@@ -53,6 +53,12 @@ describe.each(readdirSync(golden('frozen')))('the frozen journal %s', (name) => 
   });
 });
 
+test.each(['released/journal', 'released/incident.jsonl', 'frozen/format-1'])('%s, from 0.1.0, replays whole', (name) => {
+  const { events, divergences, violations } = replayed(golden(name));
+  expect({ divergences, violations }).toEqual({ divergences: 0, violations: 0 });
+  expect(events).toBeGreaterThan(40);
+});
+
 test('replay says that other charts wrote a journal, and names the first record that differs', () => {
   const { findings } = replayed(golden('frozen/renamed-state'));
   expect(findings[0]).toMatchObject({ kind: 'note', message: expect.stringContaining('whose charts differ') });

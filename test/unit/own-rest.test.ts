@@ -38,7 +38,7 @@ function runningBrowser(window) {
     effects.push(...step.effects.map(({ type }) => type).filter((type) => !/Timer/.test(type))),
   );
   const send = (type, more) => system.send('browser:own', { type, ...more }, 'runtime');
-  system.startBrowser('browser:own');
+  system.start('browser', { id: 'browser:own' });
   send('start.requested', { window });
   send('browser.connected');
   return { effects, send, leave: () => send('use.ended', { freezeMs: MINUTE, closeMs: 4 * MINUTE }) };

@@ -1,7 +1,7 @@
 import { render } from 'preact';
 import { language, words } from '../words.ts';
 import type { Order, View } from './messages.ts';
-import { Captures, Deeds, Questions, type SectionProps, Sites, Stopped, Tabs } from './sections.tsx';
+import { Captures, Deeds, Grants, Questions, type SectionProps, Sites, Stopped, Tabs } from './sections.tsx';
 
 interface Surroundings {
   /** The tab that the popup hangs over. */
@@ -39,6 +39,7 @@ function Popup({ view, send, current, shortcut }: SectionProps & Surroundings) {
         <Captures {...section} />
         <Stopped {...section} />
         <Deeds {...section} />
+        <Grants {...section} />
         <Sites {...section} />
       </main>
       <footer>

@@ -47,12 +47,12 @@ export function Questions({ view: { widened, questions }, send }: SectionProps) 
     return <Card key="widened" title={words.widened} text={words.widenedWhy} risky {...{ choices, send }} />;
   }
   if (!questions[0]) return null;
-  const { id, kind, label, text, offersAlways } = questions[0];
-  const choices: CardProps['choices'] = [
-    [offersAlways ? words.once : words.allow, { order: 'answer', id, answer: 'once' }],
-    [words.deny, { order: 'answer', id, answer: 'no' }],
-  ];
-  if (offersAlways) choices.splice(1, 0, [words.always, { order: 'answer', id, answer: 'always' }]);
+  const { id, kind, label, text, offers } = questions[0];
+  const choices: CardProps['choices'] = offers.map((answer) => [
+    offers.length === 1 ? words.allow : words[answer],
+    { order: 'answer', id, answer },
+  ]);
+  choices.push([words.deny, { order: 'answer', id, answer: 'no' }]);
   const title = words.asks[kind](label) + (questions.length > 1 ? ` (1/${questions.length})` : '');
   return <Card key={id} risky={kind === 'risk'} {...{ title, text, choices, send }} />;
 }
@@ -136,6 +136,29 @@ export function Deeds({ view }: SectionProps) {
           <time class="soft">{new Date(at).toLocaleTimeString(language, { timeStyle: 'short' })}</time>
           <p class="grow line">{stepInWords(kind, target)}</p>
           <span class={`outcome ${outcome}`}>{words.outcomes[outcome]}</span>
+        </li>
+      ))}
+    </List>
+  );
+}
+
+export function Grants({ view, send }: SectionProps) {
+  return (
+    <List title={words.grants}>
+      {view.grants.map(({ scope, label, origin }) => (
+        <li key={`${scope} ${origin}`}>
+          <div class="grow">
+            <p>{origin}</p>
+            <p class="soft line">{label}</p>
+          </div>
+          <button
+            type="button"
+            class="plain remove"
+            aria-label={words.takeBack(origin)}
+            onClick={() => send({ order: 'withdrawGrant', scope, origin })}
+          >
+            ×
+          </button>
         </li>
       ))}
     </List>

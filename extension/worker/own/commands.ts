@@ -20,7 +20,7 @@ export function ownCommands(ask: Handlers<typeof workerForBroker>['ask']): Handl
       const text =
         `Copy your sign-in for ${site} to the agent's own browser? It gets the cookies of that site and its ` +
         `subdomains and the local storage of ${origin}, and can act as you there until you sign out.`;
-      const answer = await ask({ question: { kind: 'risk', text, offersAlways: false }, label }, signal);
+      const answer = await ask({ question: { kind: 'risk', text, offers: ['once'] }, label }, signal);
       return answer === 'once' ? readSignIn(origin, site) : null;
     },
   };

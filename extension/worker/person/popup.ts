@@ -31,6 +31,7 @@ async function draw(): Promise<void> {
     trouble: link.fault ?? null,
     widened: isWidened(),
     allowedOrigins: overview?.allowedOrigins ?? [],
+    grants: overview?.grants ?? [],
     stopped: overview?.stopped ?? [],
     questions: openQuestions(),
     tabs: leases.all.map((tab) => inUse(tab, tabs)),
@@ -70,6 +71,8 @@ async function obey(order: Order): Promise<unknown> {
       return link.broker?.call('person.restricted', null);
     case 'allowAgain':
       return link.broker?.call('person.allowed', { scope: order.scope });
+    case 'withdrawGrant':
+      return link.broker?.call('person.withdrewGrant', { scope: order.scope, origin: order.origin });
     case 'removeSite':
       return link.broker?.call('person.removedSite', { origin: order.origin });
   }

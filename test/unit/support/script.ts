@@ -1,6 +1,7 @@
 import { openJournal } from '../../../runtime/journal/open.ts';
 import { ActorSystem } from '../../../runtime/system/actor-system.ts';
 
+const SHOP = 'https://shop.test';
 const START = Date.UTC(2026, 0, 15, 9);
 
 /** Plays the broker's part on a real actor system and journal, with a clock that moves only when told. */
@@ -23,7 +24,7 @@ export class Script {
     const { journal, recovered } = openJournal(this.#directory, this.#options);
     this.#journal = journal;
     this.system = new ActorSystem(journal, recovered);
-    for (const chart of ['lease', 'scope'] as const)
+    for (const chart of ['question', 'lease', 'scope', 'grant'] as const)
       for (const [actor] of this.system.all(chart)) this.send(actor, { type: 'broker.restarted' }, 'host');
   }
 
@@ -45,7 +46,7 @@ export class Script {
 
   conversation(name: string, { label = name, parent = null } = {}) {
     const id = `scope:${name}`;
-    this.system.startScope({ id, client: 'dsh', label, parent });
+    this.system.start('scope', { id, client: 'dsh', label, parent });
     this.send(id, { type: 'turn.started' });
     return id;
   }
@@ -59,10 +60,20 @@ export class Script {
     return lease;
   }
 
+  /** Asks a question, which the person answers in the popup. Gives the address of the grant. */
+  allow(scope, { answer = 'once', ...asked } = {}) {
+    const id = `question:${++this.#ids}`;
+    const once = { covers: [], lasts: 'call' };
+    this.system.start('question', { id, scope, kind: 'routine', origin: SHOP, offers: [answer], once, ...asked });
+    this.send(id, { type: 'client.passed', how: 'accepted_unasked' });
+    this.send(id, { type: 'person.answered', answer, channel: 'popup' }, 'extension', 3000);
+    return `grant:${this.#ids}`;
+  }
+
   /** Takes a click as far as `dispatching`, or to the refusal that `code` names. */
   begin(lease, { name = 'Continue', risk = null, code = undefined } = {}) {
     const action = `action:${++this.#ids}`;
-    const passed = { type: 'checks.passed', target: { role: 'button', name }, checks: ['visible', 'hit'], risk };
+    const passed = { type: 'checks.passed', target: { role: 'button', name }, checks: ['visible', 'hit'], risk, guard: true, site: { origin: SHOP, allowedBy: 'settings' } };
     this.send(
       lease,
       { type: 'action.requested', action, kind: 'click', page: 'https://shop.test/cart' },
@@ -72,7 +83,8 @@ export class Script {
     this.send(action, { type: 'approval.given', by: 'policy' }, 'runtime');
     this.send(action, code ? { type: 'checks.failed', code } : passed, 'extension', 10);
     if (risk) {
-      this.send(action, { type: 'approval.given', by: 'person' }, 'adapter', 3000);
+      const grant = this.allow(this.system.get(lease).context.scope, { kind: 'risk' });
+      this.send(action, { type: 'approval.given', by: 'person', grant });
       this.send(action, passed, 'extension', 10);
     }
     return action;

@@ -13,9 +13,10 @@ const SCOPES = ['scope:a', 'scope:b', 'scope:c'];
 
 /** Only a chart says these, to another. */
 const TOLD = {
-  scope: ['lease.ended', 'tab.yielded', 'tab.returned'],
+  scope: ['lease.ended', 'tab.yielded', 'tab.returned', 'grant.given', 'grant.ended'],
   lease: ['action.settled', 'person.resumed', 'person.released'],
   action: ['lease.lost'],
+  grant: ['lease.ended', 'turn.ended', 'scope.ended', 'person.stopped'],
 };
 
 /** What takes an actor forward. Chance alone would seldom get as far as input. */
@@ -49,6 +50,7 @@ export class World {
   entries = [];
   system: ActorSystem;
   readonly #outcomes = new Actors();
+  readonly #grants = new Map();
   #seq = 1;
   #ids = 0;
   readonly #favoured: string[];
@@ -77,7 +79,7 @@ export class World {
     if (kind === 'person') return this.#interfere(first, second);
     const actor = pick([...SCOPES, ...this.#live('lease'), ...this.#live('action'), ...this.#live('action')], first);
     if (!this.system.get(actor))
-      return this.system.startScope({ ...pick(SCOPE_INPUTS, second), id: actor, parent: null });
+      return this.system.start('scope', { ...pick(SCOPE_INPUTS, second), id: actor, parent: null });
     const chart = chartOf(actor);
     const type = (kind === 'onward' && pick(this.#onward(actor), second)) || pick(EVENTS[chart], second).type;
     const event = {
@@ -87,12 +89,30 @@ export class World {
       ),
       taken: undefined,
     };
+    if (chart === 'action') this.#authorize(this.system.get(actor).context, event);
     if (event.tab) event.tab = pick(TABS, third >> 4);
     if (event.action) event.action = `action:${++this.#ids}`;
     if (event.lease)
       event.lease =
         type === 'claim.requested' ? `lease:${++this.#ids}` : pick(this.system.get(actor).context.leases, third);
     if (event.lease !== undefined || type !== 'person.resumed') this.system.send(actor, event, 'adapter');
+  }
+
+  /** Does what the runtime does: a yes comes from a question, and the checks fail once its grant has ended. */
+  #authorize({ id, scope, lease, risk }, event) {
+    if (event.type === 'approval.given' && event.by !== 'policy') {
+      const question = `question:${++this.#ids}`;
+      const once = { covers: ['steps'], lasts: pick(['call', 'visit', 'turn', 'conversation'], this.#ids) };
+      const kind = risk ? 'risk' : 'routine';
+      this.system.start('question', { id: question, scope, lease, kind, origin: 'o', offers: ['once'], once });
+      this.system.send(question, { type: 'person.answered', answer: 'once', channel: 'popup' }, 'extension');
+      event.grant = `grant:${this.#ids}`;
+    }
+    if (event.type === 'approval.given') this.#grants.set(id, event.by === 'policy' ? undefined : event.grant);
+    if (event.type !== 'checks.passed') return;
+    event.site = { origin: 'o', allowedBy: 'settings' };
+    const grant = this.#grants.get(id);
+    if (grant && !this.system.get(grant)) Object.assign(event, { type: 'checks.failed', code: 'APPROVAL_DENIED' });
   }
 
   #onward(actor) {
@@ -115,7 +135,7 @@ export class World {
   #restart() {
     this.system.close();
     this.#start();
-    for (const actor of [...this.#live('lease'), ...this.#live('scope')])
+    for (const actor of [...this.#live('lease'), ...this.#live('scope'), ...this.#live('grant')])
       this.system.send(actor, { type: 'broker.restarted' }, 'host');
     expect([...this.#live('lease'), ...this.#live('action')]).toEqual([]);
   }
@@ -141,6 +161,12 @@ export class World {
     }
     for (const [scope, { context }] of this.system.all('scope'))
       if (context.leases.some((lease) => !this.system.get(lease))) found.push(`${scope} lists a lease that ended`);
+    for (const [grant, { context }] of this.system.all('grant')) {
+      const scope = this.system.get(context.scope);
+      if (!scope?.context.grants.includes(grant)) found.push(`${grant} has no scope`);
+      else if (scope.matches('live.control.stopped')) found.push(`${grant} outlived a Stop`);
+      else if (scope.matches('live.turn.idle') && context.lasts !== 'conversation') found.push(`${grant} outlived its turn`);
+    }
     return found;
   }
 }

@@ -1,0 +1,68 @@
+// Which files an agent may upload or open.
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import type { CallerPolicy } from '../protocol/client-link.ts';
+import { quote } from '../protocol/quote.ts';
+import { Refusal } from '../protocol/refusal.ts';
+
+/** The system's own call, because Node's leaves a Windows short name such as `REINS~1` as it is. */
+export const realPath = (path: string): string => realpathSync.native(path);
+
+function isInside(folder: string, path: string): boolean {
+  if (!existsSync(folder)) return false;
+  const way = relative(realPath(folder), path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+/** A disk, the person's home, a folder above it, or Windows' own: where a desktop client starts a server. */
+function isTooWide(folder: string): boolean {
+  const real = realPath(folder);
+  const holdsHome = existsSync(homedir()) && isInside(real, realPath(homedir()));
+  const { SystemRoot } = process.env;
+  return dirname(real) === real || holdsHome || (SystemRoot !== undefined && isInside(SystemRoot, real));
+}
+
+/** The conversation's folders, the main one first. One that the person did not name must not be too wide. */
+export function workspacesOf({ workspace, workingFolders = [] }: CallerPolicy): string[] {
+  if (workspace) return [workspace];
+  return workingFolders.filter((folder) => existsSync(folder) && !isTooWide(folder));
+}
+
+/** Whether a path leads, links followed, into one of these folders and not into Reins' home. Throws if it leads nowhere. */
+export function liesIn(path: string, folders: string[], home: string): boolean {
+  const real = realPath(path);
+  return !isInside(home, real) && folders.some((folder) => isInside(folder, real));
+}
+
+function nearestExisting(path: string): string {
+  return existsSync(path) || dirname(path) === path ? path : nearestExisting(dirname(path));
+}
+
+export const NO_WORKSPACE =
+  'This conversation has no workspace, because it was started in the home directory or at the top of a disk. ' +
+  'The person can name one with --workspace, or start it in a project folder.';
+
+/** The real path of a file that may be uploaded. Links are followed first, so none leads out of an allowed folder. */
+export function uploadPath(
+  path: string,
+  { workspace, uploadFolders }: { workspace: string | undefined; uploadFolders: string[] },
+  home: string,
+): string {
+  const given = resolve(workspace ?? sep, path);
+  // A missing file is judged by its folder, so that the answer does not tell which files exist elsewhere.
+  const nearest = nearestExisting(given);
+  if (!existsSync(nearest) || !liesIn(nearest, uploadFolders, home)) {
+    const folders = uploadFolders.map((folder) => quote(folder, 300)).join(', ') || 'none';
+    const next = workspace
+      ? 'Ask the person to put it there, or to add its folder to uploadFolders in the settings.'
+      : NO_WORKSPACE;
+    throw new Refusal(
+      'PATH_DENIED',
+      `${quote(path, 300)} is outside the folders that uploads may come from (${folders}). ${next}`,
+    );
+  }
+  if (nearest !== given || !statSync(given).isFile())
+    throw new Refusal('NOT_FOUND', `There is no file at ${quote(given, 300)}. Check the path.`);
+  return realPath(given);
+}
