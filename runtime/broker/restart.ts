@@ -22,6 +22,7 @@ function copyStops(stops: Stops, { lastKnown, condition }: Recovery): void {
   for (const [actor, { value, context }] of Object.entries(lastKnown)) {
     if (kindOf(actor) !== 'scope' || context.parent) continue;
     const inDoubt = stops.isNew && condition === 'damaged';
-    if (inDoubt || leavesOf(value).includes('live.control.stopped')) stops.write(actor, { stopped: true, takenTabs: [] });
+    if (inDoubt || leavesOf(value).includes('live.control.stopped'))
+      stops.write(actor, { stopped: true, takenTabs: [] });
   }
 }

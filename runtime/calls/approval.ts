@@ -40,11 +40,13 @@ export async function askRoutine(
 export async function askRisky(
   { call, tenancy }: Hold,
   action: string,
-  { origin, target, risk }: Ready,
+  { origin, target, risk, subject }: Ready,
   moot: AbortSignal,
 ): Promise<Approval> {
   const element = target ? ` ${target.role} ${quote(target.name, 80)}` : '';
-  const text = `On ${origin}, the agent is about to ${action}${element}. This looks like ${risk}. Allow it?`;
+  const about = subject ? ` for ${quote(subject, 300)}` : '';
+  const verb = action === 'dialog' ? 'accept the page’s dialog' : action;
+  const text = `On ${origin}, the agent is about to ${verb}${element}${about}. This looks like ${risk}. Allow it?`;
   const question: Question = { kind: 'risk', text, offers: ['once'] };
   return call.ask({ question, origin, where: tenancy, refusal: denied(), signal: moot });
 }

@@ -253,7 +253,8 @@ describe('approval', () => {
 });
 
 describe('who says yes', () => {
-  const SHOP = '<button onclick="this.textContent += 1">Add</button><a href="#" onclick="this.remove()">Place order</a>';
+  const SHOP =
+    '<button onclick="this.textContent += 1">Add</button><a href="#" onclick="this.remove()">Place order</a>';
   const ORDER = { action: 'click', target: 'text=Place order' };
 
   test.each([
@@ -269,7 +270,9 @@ describe('who says yes', () => {
     await popup.press('Deny');
     expect(await denied).toMatch(/^refused APPROVAL_DENIED/);
     expect(await tab.text('button')).toBe('Add');
-    const events = (await stack.journal()).filter(({ actor }) => actor.startsWith('question:')).map(({ event }) => event);
+    const events = (await stack.journal())
+      .filter(({ actor }) => actor.startsWith('question:'))
+      .map(({ event }) => event);
     expect(events.slice(-2)).toEqual([
       { type: 'client.passed', how },
       { type: 'person.answered', answer: 'no', channel: 'popup' },

@@ -46,7 +46,9 @@ const ask = (core, answer, overrides = {}) =>
 
 const lastSegment = (home) => segmentsIn(join(home, 'journal')).at(-1);
 const damage = (home, text) =>
-  editLines(lastSegment(home), (lines) => lines.map((line, index) => (index && line.includes(text) ? '{"seq":' : line)));
+  editLines(lastSegment(home), (lines) =>
+    lines.map((line, index) => (index && line.includes(text) ? '{"seq":' : line)),
+  );
 
 describe('a Stop', () => {
   function stopped() {

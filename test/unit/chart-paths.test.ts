@@ -11,7 +11,9 @@ const transitionsOf = (machine) => nodesOf(machine.root).flatMap((node) => [...n
 
 function eventsOf(chart) {
   const timers = nodesOf(charts[chart].machine.root).flatMap((node) => node.after.map(({ eventType }) => eventType));
-  return [...sampleEvents(chart), ...[...new Set(timers)].map((type) => ({ type }))];
+  // No guard reads these, and each multiplies the paths.
+  const events = sampleEvents(chart).filter(({ guard, by }) => guard !== false && by !== 'batch' && by !== 'grant');
+  return [...events, ...[...new Set(timers)].map((type) => ({ type }))];
 }
 
 /** Counters and lists grow without end, and no guard tells two from one. */

@@ -53,7 +53,7 @@ describe.each(readdirSync(golden('frozen')))('the frozen journal %s', (name) => 
   });
 });
 
-test.each(['released/journal', 'released/incident.jsonl', 'frozen/format-1'])('%s, from 0.1.0, replays whole', (name) => {
+test.each(['released/journal', 'released/incident.jsonl'])('%s, from 0.1.0, replays whole', (name) => {
   const { events, divergences, violations } = replayed(golden(name));
   expect({ divergences, violations }).toEqual({ divergences: 0, violations: 0 });
   expect(events).toBeGreaterThan(40);

@@ -73,7 +73,14 @@ export class Script {
   /** Takes a click as far as `dispatching`, or to the refusal that `code` names. */
   begin(lease, { name = 'Continue', risk = null, code = undefined } = {}) {
     const action = `action:${++this.#ids}`;
-    const passed = { type: 'checks.passed', target: { role: 'button', name }, checks: ['visible', 'hit'], risk, guard: true, site: { origin: SHOP, allowedBy: 'settings' } };
+    const passed = {
+      type: 'checks.passed',
+      target: { role: 'button', name },
+      checks: ['visible', 'hit'],
+      risk,
+      guard: true,
+      site: { origin: SHOP, allowedBy: 'settings' },
+    };
     this.send(
       lease,
       { type: 'action.requested', action, kind: 'click', page: 'https://shop.test/cart' },

@@ -112,7 +112,8 @@ export class World {
     if (event.type !== 'checks.passed') return;
     event.site = { origin: 'o', allowedBy: 'settings' };
     const grant = this.#grants.get(id);
-    if (grant && !this.system.get(grant)) Object.assign(event, { type: 'checks.failed', code: 'APPROVAL_DENIED' });
+    if (grant && !this.system.get(grant))
+      Object.assign(event, { type: 'checks.failed', code: 'APPROVAL_DENIED', target: undefined });
   }
 
   #onward(actor) {
@@ -165,7 +166,8 @@ export class World {
       const scope = this.system.get(context.scope);
       if (!scope?.context.grants.includes(grant)) found.push(`${grant} has no scope`);
       else if (scope.matches('live.control.stopped')) found.push(`${grant} outlived a Stop`);
-      else if (scope.matches('live.turn.idle') && context.lasts !== 'conversation') found.push(`${grant} outlived its turn`);
+      else if (scope.matches('live.turn.idle') && context.lasts !== 'conversation')
+        found.push(`${grant} outlived its turn`);
     }
     return found;
   }
