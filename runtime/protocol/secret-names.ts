@@ -10,6 +10,12 @@ export const SECRET_WORDS = {
   ].join('|'),
   card: '\\b(?:card|cc) ?(?:number|num|no)\\b|\\b(?:cvv2?|cvc|csc)\\b|卡号|卡號|安全码',
   key: 'token|secret|credential|(?:api|private|access|licen[cs]e|signing|encryption|recovery|app) ?key|密钥|令牌',
+  /** In a field's label, these count only with a value of the right shape. */
+  maybeCode: [
+    '^(?:enter )?(?:the |your )?(?:confirmation |access |log ?in |sign ?in )?(?:code|token|código|код)$',
+    '\\bdigits?\\b|\\bcode\\b.*\\b(?:sent|texted|emailed|received|app)\\b',
+  ].join('|'),
+  maybeCard: '\\b(?:card|cc|pan)\\b|银行卡|信用卡',
   /** Secret as the name of a parameter or a JSON key, and ordinary words to a person. */
   protocol:
     'passw|pwd|signature|session|cookie|csrf|xsrf|verifier|assertion|mnemonic|saml|\\b(?:auth|authorization|bearer|sig|sid|jwt|pass|pw|pin|ssn|iban)\\b',
