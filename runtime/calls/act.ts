@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Approval } from '../../machines/effects.ts';
+
 import { whatChanged } from '../observation/calls.ts';
 import type { Ready, Step } from '../protocol/acting-link.ts';
 import { quote } from '../protocol/quote.ts';
@@ -15,6 +17,15 @@ import { parseTarget } from './targets.ts';
 /** Steps whose value is safe to show in a question. Typed text may be a secret, and questions are logged. */
 const SHOWS_VALUE: ReadonlySet<string> = new Set(['press', 'check', 'select', 'scroll', 'upload', 'dialog']);
 
+/** Steps that give their target the focus. */
+const TAKES_FOCUS: ReadonlySet<string> = new Set(['click', 'double_click', 'fill', 'type', 'paste', 'check', 'select']);
+
+/** Where the step after this one takes the focus. */
+function focusAfter(step: CheckedStep, next: CheckedStep | undefined): Step['next'] {
+  if (!next) return 'none';
+  return TAKES_FOCUS.has(next.action) && next.target && next.target !== step.target ? 'elsewhere' : 'unknown';
+}
+
 /** The steps of one `browser_act`, under one approval. */
 class Batch {
   readonly #hold: Hold;
@@ -30,6 +41,7 @@ class Batch {
 
   async run(): Promise<string[]> {
     const lines: string[] = [];
+    const targets: Array<Named | undefined> = [];
     let going = true;
     for (const step of this.#steps) {
       if (!going) {
@@ -47,6 +59,17 @@ class Batch {
       }
       lines.push(outcomeLine(outcome, this.#label(step, outcome.target)) + aside);
       going = outcome.status === 'verified';
+      const { undid } = outcome;
+      const filledAt = undid
+        ? targets.findLastIndex((each) => isDeepStrictEqual(each?.handle, undid.field.handle))
+        : -1;
+      const fill = this.#steps[filledAt];
+      if (undid && fill) {
+        const revised: Outcome = { status: 'failed', target: undid.field, detail: this.#hold.say(undid.detail) };
+        lines[filledAt] = outcomeLine(revised, this.#label(fill, undid.field));
+        going = false;
+      }
+      targets.push(step.action === 'fill' ? outcome.target : undefined);
     }
     if (this.#looks.length === 0) this.#look();
     const looks = await Promise.all(this.#looks);
@@ -62,9 +85,10 @@ class Batch {
   #attempt(step: CheckedStep): Promise<Outcome> {
     const { action, target, to, values, text, expect } = step;
     const aim = (written: string | undefined): Target | undefined => (written ? this.#hold.target(written) : undefined);
+    const next = focusAfter(step, this.#steps[this.#steps.indexOf(step) + 1]);
     return runAction(this.#hold, {
       kind: action,
-      step: (): Step => ({ action, target: aim(target), to: aim(to), values, text, expect }),
+      step: (): Step => ({ action, target: aim(target), to: aim(to), values, text, expect, next }),
       approve: (risky, moot) => (risky ? askRisky(this.#hold, action, risky, moot) : this.#approve(step, moot)),
       confirm: (ready) => this.#confirm(step, ready),
       // Sent on the heels of the last step, the look saves a round trip.

@@ -48,6 +48,7 @@ export interface Outcome {
   target: Named | undefined;
   detail: string;
   closer?: Withheld['closer'];
+  undid?: Finding['undid'];
 }
 
 /** Runs one action actor to its end: the chart decides, and this performs what it asks for. */
@@ -160,7 +161,7 @@ export async function runAction(hold: Hold, job: Job): Promise<Outcome> {
       closer: answer.closer,
     };
   }
-  if (answer) return { status, target, detail: hold.say(withPronoun(answer.detail, target)) };
+  if (answer) return { status, target, detail: hold.say(withPronoun(answer.detail, target)), undid: answer.undid };
   const { code, message } = settled ? cutShortBy(settled.context) : hold.refusal;
   return { status, code, target, detail: message };
 }

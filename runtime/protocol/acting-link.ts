@@ -18,6 +18,8 @@ export const Step = z.object({
   values: z.array(z.string()),
   text: z.string().optional(),
   expect: Expectation.optional(),
+  /** Where the batch's next step takes the focus, which tells a fill whether it may leave its field. */
+  next: z.enum(['none', 'elsewhere', 'unknown']).optional(),
 });
 export type Step = z.infer<typeof Step>;
 
@@ -49,6 +51,8 @@ export const Finding = z.object({
   /** One word for the journal. */
   evidence: z.string(),
   detail: Phrase,
+  /** A field that an earlier step filled, and that lost its text when this step took the focus from it. */
+  undid: z.object({ field: Named, detail: Phrase }).optional(),
 });
 export type Finding = z.infer<typeof Finding>;
 
