@@ -71,6 +71,11 @@ function start(): Sentinel {
     if (event.isTrusted && target instanceof Element) sentinel.menuTarget = new WeakRef(target);
   }
 
+  /** Not through the port: a page that prints as it loads has none yet, and gets none while the dialog stops it. */
+  function onPrint({ type, isTrusted }: Event): void {
+    if (isTrusted && chrome.runtime.id) chrome.runtime.sendMessage(type, () => void chrome.runtime.lastError);
+  }
+
   /** A parent finds out which frame one of its elements holds by posting a token into it. */
   function onMessage(event: MessageEvent): void {
     const token: unknown = event.data?.reinsSlot;
@@ -103,6 +108,7 @@ function start(): Sentinel {
       for (const type of ['beforeinput', 'input', 'paste']) addEventListener(type, noteEdit, true);
       addEventListener('wheel', onInput, { capture: true, passive: true });
       addEventListener('contextmenu', onMenu, { capture: true, passive: true });
+      for (const type of ['beforeprint', 'afterprint']) addEventListener(type, onPrint, true);
       if (port) addEventListener('message', onMessage, true);
     },
   };

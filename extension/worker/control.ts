@@ -1,3 +1,4 @@
+import { isAppLink } from '../../runtime/protocol/app-link.ts';
 import { attach, type CdpEvent, cdpOn, type DebuggerUser, detach, followFrames } from './cdp.ts';
 import type { Chooser, Dialog } from './happenings.ts';
 import type { HeldTab } from './held-tab.ts';
@@ -5,6 +6,7 @@ import { pause } from './signal.ts';
 
 /** A page that takes longer than this to greet the debugger is stuck, most often behind a dialog. */
 const GREETING_MS = 1500;
+const APP_LINK_MS = 2000;
 const KEEP_AWAKE = { format: 'jpeg', quality: 1, maxWidth: 16, maxHeight: 16 } as const;
 
 /** A lease's use of the debugger: on while the agent has the tab, off while the person does. */
@@ -19,13 +21,31 @@ export class Control implements DebuggerUser {
   crashed = false;
   /** The page itself asked for the navigation that is under way. */
   pageIsNavigating = false;
+  /** What Chrome may be asking the person in a prompt of its own, which no event announces. */
+  chromeQuestion: string | undefined;
   /** A live view has the screencast, and needs the tab focused even while the person has it. */
   watched = false;
   readonly #tab: HeldTab;
   #casting = false;
+  #appLinkAt = Number.NEGATIVE_INFINITY;
 
   constructor(tab: HeldTab) {
     this.#tab = tab;
+  }
+
+  /** Chrome takes the debugger off a tab in which a frame sets off for another app's address. */
+  get isOpeningApp(): boolean {
+    return performance.now() - this.#appLinkAt < APP_LINK_MS;
+  }
+
+  /** The print dialog stops the page as a JavaScript dialog does, but only the page itself tells of it. */
+  notePrinting(open: boolean): void {
+    if (open && !this.dialog) {
+      this.dialog = { type: 'print', message: '' };
+      this.#tab.happened.emit({ kind: 'dialog', ...this.dialog });
+    } else if (!open && this.dialog?.type === 'print') {
+      this.dialog = undefined;
+    }
   }
 
   async take(): Promise<void> {
@@ -95,6 +115,10 @@ export class Control implements DebuggerUser {
     } else if (method === 'Page.fileChooserOpened') {
       this.chooser = { backendNodeId: params.backendNodeId, multiple: params.mode === 'selectMultiple', session };
       tab.happened.emit({ kind: 'chooser', ...this.chooser });
+    } else if ((method === 'Page.windowOpen' || method === 'Page.frameRequestedNavigation') && isAppLink(params.url)) {
+      this.#appLinkAt = performance.now();
+      this.chromeQuestion = 'whether to open another app';
+      tab.happened.emit({ kind: 'app', url: params.url });
     } else if (method === 'Page.windowOpen') {
       tab.happened.emit({ kind: 'opening' });
     } else if (method === 'Page.frameRequestedNavigation') {

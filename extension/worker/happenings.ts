@@ -1,4 +1,5 @@
 import type { Phrase } from '../../runtime/protocol/acting-link.ts';
+import { askedForApp } from '../../runtime/protocol/app-link.ts';
 import { maskText } from '../../runtime/protocol/mask.ts';
 import { quote } from '../../runtime/protocol/quote.ts';
 
@@ -19,12 +20,17 @@ export type Happening =
   | ({ kind: 'chooser' } & Chooser)
   | { kind: 'opening' }
   | { kind: 'tab'; chromeTab: number; url: string }
-  | { kind: 'download'; name: string }
+  /** A new tab has shown a page, or turned out not to be one. */
+  | { kind: 'tab settled'; chromeTab: number }
+  /** `chromeTab` is the tab that was opened only for it. */
+  | { kind: 'download'; name: string; chromeTab?: number }
+  | { kind: 'app'; url: string }
   | { kind: 'leaving' | 'loaded' | 'moved'; frameId: number }
   | { kind: 'arrived'; frameId: number; url: string }
   | { kind: 'turned back'; frameId: number; error: string };
 
 export function dialogInWords({ type, message }: Dialog): string {
+  if (type === 'print') return "Chrome's print dialog is open. Only the person can close it: use browser_handoff";
   const what =
     type === 'beforeunload'
       ? 'a dialog that asks whether to leave the page'
@@ -43,6 +49,8 @@ export function inWords(happening: Happening): Phrase | undefined {
       return ['the tab ', { chromeTab: happening.chromeTab }, ' opened at ', { address: happening.url }];
     case 'download':
       return [`the download of ${quote(happening.name, 120)} began; browser_files lists it`];
+    case 'app':
+      return [`${askedForApp(happening.url)}. If Chrome asks whether to, only the person can answer`];
     default:
       return undefined;
   }

@@ -14,6 +14,7 @@ import { pause, Signal } from './signal.ts';
 
 const ANSWER_MS = 20_000;
 const UNBLOCK_MS = 300;
+const REATTACH_MS = 50;
 
 export interface Tenant {
   grant: Grant;
@@ -172,6 +173,7 @@ export class HeldTab {
   /** Chrome gives the same reason for a closed tab, a browser page and another extension's frame. */
   detached(reason: string): void {
     if (reason === 'canceled_by_user') this.dismissed.emit();
+    else if (this.state === 'held' && this.control.isOpeningApp) this.ready = this.#attachAfterAppLink();
     else if (this.state === 'held') void this.#waitOutBlock(() => this.#report('frame.blocked'));
   }
 
@@ -180,6 +182,17 @@ export class HeldTab {
     const url = this.frames.known.find(({ parent }) => !parent)?.url ?? tab?.url;
     if (url && url !== 'about:blank')
       this.broker.notify('tab.changed', { lease: this.lease, url, title: tab?.title ?? '' });
+  }
+
+  /** Chrome lets the debugger back once it has dropped the navigation to the app's address. */
+  async #attachAfterAppLink(): Promise<void> {
+    while (this.control.isOpeningApp) {
+      await pause(REATTACH_MS);
+      if (this.state !== 'held') return;
+      const [attempt] = await Promise.allSettled([this.control.take()]);
+      if (attempt.status === 'fulfilled') return this.state === 'held' ? undefined : this.control.giveUp();
+    }
+    if (this.state === 'held') void this.#waitOutBlock(() => this.#report('frame.blocked'));
   }
 
   async #waitOutBlock(onBlocked?: () => void): Promise<void> {

@@ -3,6 +3,7 @@ import { isStepping } from './act/steps.ts';
 import type { HeldTab } from './held-tab.ts';
 import { leases } from './leases.ts';
 import { link } from './link.ts';
+import { followSpawned, onFirstNavigation } from './spawned-tabs.ts';
 
 type Commit = chrome.webNavigation.WebNavigationTransitionCallbackDetails;
 
@@ -64,6 +65,7 @@ function onSpawn({
 }: chrome.webNavigation.WebNavigationSourceCallbackDetails): void {
   const opener = leases.onTab(sourceTabId);
   if (opener?.state !== 'held') return;
+  followSpawned(opener, chromeTab);
   spawned.add(chromeTab);
   setTimeout(() => spawned.delete(chromeTab), FORWARD_MS);
   void putBack(chromeTab);
@@ -78,7 +80,10 @@ function keepHeldTabsAwake(): void {
 export function listenToTabs(): void {
   const { webNavigation, tabs, windows } = chrome;
   webNavigation.onBeforeNavigate.addListener(
-    onLeased((tab, { frameId }) => tab.happened.emit({ kind: 'leaving', frameId })),
+    onLeased((tab, { frameId }) => {
+      if (frameId === 0) tab.control.notePrinting(false);
+      tab.happened.emit({ kind: 'leaving', frameId });
+    }),
   );
   webNavigation.onCommitted.addListener(onLeased((tab, details) => onCommit(tab, details, false)));
   for (const event of [webNavigation.onHistoryStateUpdated, webNavigation.onReferenceFragmentUpdated]) {
@@ -88,12 +93,24 @@ export function listenToTabs(): void {
     event.addListener(onLeased((tab, { frameId }) => tab.happened.emit({ kind: 'loaded', frameId })));
   }
   webNavigation.onErrorOccurred.addListener(
-    onLeased((tab, { frameId, error }) => {
-      tab.happened.emit({ kind: 'turned back', frameId, error });
+    onLeased((tab, { frameId, error, processId }) => {
+      // An error that names a process is about a page that had arrived, and whose loading was cut short.
+      const wasCutShort = processId !== -1 && error.includes('ABORTED');
+      tab.happened.emit(wasCutShort ? { kind: 'loaded', frameId } : { kind: 'turned back', frameId, error });
       void tab.frames.all().then(() => tab.announce());
     }),
   );
   webNavigation.onCreatedNavigationTarget.addListener(onSpawn);
+  webNavigation.onCommitted.addListener(({ tabId, url }) => void onFirstNavigation(tabId, url, false));
+  webNavigation.onErrorOccurred.addListener(
+    ({ tabId, url, error }) => void onFirstNavigation(tabId, url, error.includes('ABORTED')),
+  );
+
+  chrome.runtime.onMessage.addListener((message, sender) => {
+    const tab = leases.onTab(sender.tab?.id ?? -1);
+    if (tab?.state === 'held' && (message === 'beforeprint' || message === 'afterprint'))
+      tab.control.notePrinting(message === 'beforeprint');
+  });
 
   tabs.onUpdated.addListener((chromeTab, { title, discarded }) => {
     if (discarded) leases.onTab(chromeTab)?.lose('tab.lost');

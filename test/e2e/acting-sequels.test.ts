@@ -32,6 +32,17 @@ describe('navigation', () => {
     expect(await tab.call('browser_navigate', { to: tab.url })).toMatch(/^verified[\s\S]*button "Go"/);
   });
 
+  test('a navigation is followed to its own end while the page is redirecting', async () => {
+    stack.site.route('/never', () => {});
+    stack.site.route('/wanted', (_, response) => setTimeout(() => response.end('Wanted'), 1200));
+    const tab = await stack.claim('<h1>Start</h1>');
+    await tab.call('browser_navigate', { to: stack.site.page('<img src="/never?image">') });
+    await tab.page.evaluate(`void setTimeout(() => location.replace('/never?redirect'))`);
+    await expect.poll(() => stack.site.requests).toContain('GET /never?redirect');
+    const to = `${stack.site.origin}/wanted`;
+    expect(await tab.call('browser_navigate', { to })).toMatch(/^verified.*arrived at .*\/wanted/);
+  });
+
   test('a page that redirects itself or reloads is followed, and is not taken for the person', async () => {
     const last = stack.site
       .page('<button onclick="location.reload()">Go</button>')
@@ -42,6 +53,35 @@ describe('navigation', () => {
     });
     expect(opened).toMatch(/^t\d+.*localhost[\s\S]*button "Go"/);
     expect(outcomesOf(await stack.agent.act(GO, GO))).toEqual(['verified', 'verified']);
+  });
+});
+
+describe('what leaves the page where it is', () => {
+  const COUNT = `<button onclick="this.append('!')">Count</button>`;
+  const count = { action: 'click', target: 'text=Count' };
+
+  test('a form that is answered 204 is verified, and sent once', async () => {
+    stack.site.route('/vote', (_, response) => response.writeHead(204).end());
+    const tab = await stack.claim('<form method="post" action="/vote"><button>Go</button></form>');
+    expect(await tab.act(GO)).toMatch(/^verified.*no content/);
+    expect(stack.site.requests.filter((request) => request === 'POST /vote')).toHaveLength(1);
+  });
+
+  test.each([
+    ['printing', '<button onclick="print()">Go</button>', /^verified.*print dialog.*nothing was printed.*handoff/],
+    ['another app', '<a href="quaychat://room/7">Go</a>', /^verified.*another app.*nothing was opened.*handoff/],
+  ])('%s is left to the person, and the page goes on working', async (_, html, answer) => {
+    const tab = await stack.claim(html + COUNT);
+    expect(await tab.act(GO, count)).toMatch(answer);
+    expect(await tab.text('body')).toContain('Count!');
+  });
+
+  test('a sign-in that Chrome asks for advises a handoff', async () => {
+    stack.site.route('/private', (_, response) =>
+      response.writeHead(401, { 'www-authenticate': 'Basic realm="Staff"' }).end(),
+    );
+    const tab = await stack.claim('<a href="/private">Go</a>');
+    expect(await tab.act(GO)).toMatch(/^failed.*sign-in.*browser_handoff/);
   });
 });
 
@@ -111,6 +151,15 @@ describe('tabs and files', () => {
     await expect.poll(() => tab.call('browser_files')).toMatch(/^d1 "report.csv" 4 bytes, saved/m);
     const [, path] = /saved (".*")/.exec(await tab.call('browser_files'));
     expect(readFileSync(JSON.parse(path), 'utf8')).toBe('a,b\n');
+  });
+
+  test('so is a download through a tab that closes itself', async () => {
+    stack.site.route('/rota', (_, response) =>
+      response.writeHead(200, { 'content-disposition': 'attachment; filename=rota.csv' }).end('a,b\n'),
+    );
+    const tab = await stack.claim('<a href="/rota" target="_blank">Go</a>');
+    expect(await tab.act(GO)).toMatch(/^verified[^:]*: the download of "rota.csv"/);
+    await expect.poll(() => tab.call('browser_files')).toMatch(/^d\d+ "rota.csv" 4 bytes, saved/m);
   });
 
   test('files go to a hidden input, a cross-site frame, a button and a waiting chooser', async () => {

@@ -1,4 +1,5 @@
 // Keeps track of whose doing the page's current task is, and hands each change to the step that caused it.
+import { askedForApp, isAppLink } from '../../../runtime/protocol/app-link.ts';
 import { HOOK_ORDER, HOOK_REPORT, type HookOrder, type HookReport } from '../hook/messages.ts';
 import { parentOf } from '../see/tree.ts';
 import { noteAmbient, startHistory } from './ambient.ts';
@@ -7,7 +8,7 @@ import type { Watch } from './watch.ts';
 
 const REMEMBERED_STEPS = 20;
 const LATE_MS = 30_000;
-const PRINT_MS = 10_000;
+const RECENT_MS = 10_000;
 const RECORDS_AT_ONCE = 400;
 
 /** Events that follow from an input without being one. */
@@ -117,7 +118,20 @@ function isFollowUp(report: HookReport): report is HookReport & { kind: (typeof 
   return FOLLOW_UPS.some((kind) => kind === report.kind);
 }
 
+/** Pages often print, or call another app, once something has loaded. That cannot be traced. */
+function recentWatch(): Watch | undefined {
+  return watches.findLast(({ reached }) => reached > 0 && performance.now() - reached < RECENT_MS);
+}
+
 function onNavigate(event: NavigateEvent): void {
+  const { url } = event.destination;
+  const asking = isAppLink(url) && event.cancelable ? recentWatch() : undefined;
+  if (asking) {
+    // Chrome would start a program, or put up a question that holds the tab until the person answers.
+    event.preventDefault();
+    asking.work.leaveToPerson(askedForApp(url), 'opened');
+    return;
+  }
   if (typeof cause === 'object') cause.noteEvent(event);
   const watch = openWatch();
   if (watch?.reached && !event.destination.sameDocument) noteDeparture(watch, event);
@@ -137,8 +151,7 @@ function onReport(event: Event): void {
   } else if (report.kind === 'request' && !cause) {
     if (openWatch()?.work.adopt(report)) event.preventDefault();
   } else if (report.kind === 'print') {
-    // Pages often print once something has loaded, which cannot be traced.
-    const watch = watches.findLast(({ reached }) => reached > 0 && performance.now() - reached < PRINT_MS);
+    const watch = recentWatch();
     if (watch) event.preventDefault();
     watch?.work.note(report);
   } else if (report.kind === 'error' && !cause) {

@@ -17,8 +17,6 @@ export interface Effect {
 
 /** One burst of changes lasts no longer than this. What comes later is the page ticking. */
 const BURST_MS = 150;
-const PRINT_KEPT_SHUT =
-  'the page asked for the print dialog, which only a person can answer, so it was kept shut and nothing was printed. To print, use browser_handoff';
 
 const isNewText = (phrase: Phrase): boolean => phrase.length === 1 && String(phrase[0]).endsWith('" appeared');
 
@@ -152,7 +150,7 @@ export class Watch {
 
   /** What the input's own chain of handlers, timers and requests changed. */
   traced(): Effect | undefined {
-    if (this.work.askedToPrint) return { evidence: 'print', detail: [PRINT_KEPT_SHUT] };
+    if (this.work.leftToPerson) return { evidence: 'dialog', detail: [this.work.leftToPerson] };
     if (this.#moved) return { evidence: 'navigation', detail: ['the address is now ', { address: location.href }] };
     const state = unmarked.fieldEffect(this.#changedFields);
     if (state) return { evidence: 'state', detail: state };

@@ -13,7 +13,8 @@ export class Work {
   relayed = false;
   relayedAt = 0;
   copied = false;
-  askedToPrint = false;
+  /** What the page asked for that would stop it until a person came, and that was not let happen. */
+  leftToPerson: string | undefined;
   readonly #errors = new Set<string>();
   readonly #ids = new Set<string>();
   /** When each timer is due. */
@@ -54,11 +55,16 @@ export class Work {
     if (report.kind === 'response' && this.requests.has(report.id)) this.relayed = true;
     if (report.kind === 'relayed' || report.kind === 'socket message') this.relayedAt = performance.now();
     if (report.kind === 'copied') this.copied = true;
-    if (report.kind === 'print') this.askedToPrint = true;
+    if (report.kind === 'print') this.leaveToPerson('the page asked for the print dialog', 'printed');
     if (report.kind === 'stopped') this.#errors.add('the page stopped loading');
     if (report.kind === 'error' && this.#errors.size < MAX_FAULTS)
       this.#errors.add(`the page threw ${quote(maskText(report.message), 160)}`);
     this.requests.note(report);
+    this.#onChange();
+  }
+
+  leaveToPerson(request: string, notDone: 'printed' | 'opened'): void {
+    this.leftToPerson = `${request}. That is left to the person, so nothing was ${notDone}: use browser_handoff if it is needed`;
     this.#onChange();
   }
 
@@ -74,7 +80,7 @@ export class Work {
   markTold(): void {
     this.#errors.clear();
     this.requests.markTold();
-    this.askedToPrint = false;
+    this.leftToPerson = undefined;
   }
 
   #remember(id: string): string {

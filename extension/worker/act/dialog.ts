@@ -1,5 +1,6 @@
 import type { Finding, Step } from '../../../runtime/protocol/acting-link.ts';
 import { Refusal } from '../../../runtime/protocol/refusal.ts';
+import { dialogInWords } from '../happenings.ts';
 import type { HeldTab } from '../held-tab.ts';
 import { Blockers } from './blockers.ts';
 import { effect, type Plan } from './plan.ts';
@@ -18,6 +19,7 @@ export async function planDialog(tab: HeldTab, { values: [answer], text }: Step)
       : "No JavaScript dialog is open. For one of the page's own, click its button.";
     throw new Refusal('NOT_FOUND', why);
   }
+  if (dialog.type === 'print') throw new Refusal('DIALOG_OPEN', `${dialogInWords(dialog)}.`);
   const accept = answer === 'accept';
   const perform = async (): Promise<Finding> => {
     if (tab.control.dialog !== dialog) throw new Refusal('STALE_REF', 'That dialog has closed. Observe again.');

@@ -5,7 +5,7 @@ import { cdpOn } from '../cdp.ts';
 import { dialogInWords } from '../happenings.ts';
 import type { HeldTab } from '../held-tab.ts';
 import { effect, type Plan } from './plan.ts';
-import { joined, Sequel } from './sequel.ts';
+import { joined, NO_ANSWER, Sequel } from './sequel.ts';
 
 const START_MS = 3000;
 
@@ -35,14 +35,19 @@ export async function planNavigate(tab: HeldTab, { values: [to = ''] }: Step): P
   const perform = async (): Promise<Finding> => {
     using sequel = new Sequel(tab);
     tab.input.count();
-    // Its reply waits for the server, and the tab's happenings tell more.
-    command().catch(() => {});
+    // The reply comes when this navigation ends, so a redirect that was under way is not taken for it.
+    // If it is an error, the tab's happenings tell more.
+    const replied = Promise.allSettled([command()]);
+    const ended = await sequel.untilSettled(replied);
+    if (!ended && !tab.control.dialog) return NO_ANSWER;
     const arrival = await sequel.navigation([0], START_MS);
     const beside = sequel.sideEffects();
     if (!arrival && tab.control.dialog && beside) return { ...beside, finding: 'mismatch' };
     if (arrival || beside) return joined(arrival, beside) as Finding;
-    if (!sequel.seen.some(({ kind }) => kind === 'moved'))
-      return { finding: 'nothing', evidence: 'navigation', detail: ['the tab stayed on its page'] };
+    if (!sequel.seen.some(({ kind }) => kind === 'moved')) {
+      const detail = sequel.noContent()?.detail ?? ['the tab stayed on its page'];
+      return { finding: 'nothing', evidence: 'navigation', detail };
+    }
     await tab.announce();
     return effect('navigation', 'arrived at ', { address: (await tab.frames.top()).url });
   };

@@ -15,8 +15,15 @@ import { effect, mismatch } from './plan.ts';
 const START_MS = 1000;
 const ARRIVAL_MS = 30_000;
 const LOAD_MS = 10_000;
+const NEW_TAB_MS = 2000;
 const MAX_BESIDE = 6;
 const BESIDE_MS = 100;
+
+export const NO_ANSWER: Finding = {
+  finding: 'unknown',
+  evidence: 'navigation',
+  detail: [`The server has not answered in ${ARRIVAL_MS / 1000} s.`],
+};
 
 /** Collects a tab's happenings from the moment that it is made. */
 export class Sequel {
@@ -65,9 +72,22 @@ export class Sequel {
     }
   }
 
+  /** Whether a navigation command's reply came, before a dialog or the limit did. */
+  async untilSettled(reply: Promise<unknown>): Promise<boolean> {
+    let settled = false;
+    const noted = reply.then(() => {
+      settled = true;
+    });
+    await Promise.race([noted, this.until(() => settled || this.#tab.control.dialog, ARRIVAL_MS)]);
+    return settled;
+  }
+
   /** The happenings that are an effect in themselves. */
   sideEffects(): Finding | undefined {
-    const told = this.seen.filter(inWords);
+    const closedTabs = this.seen.map((each) => each.kind === 'download' && each.chromeTab);
+    const told = this.seen.filter(
+      (each) => inWords(each) && !(each.kind === 'tab' && closedTabs.includes(each.chromeTab)),
+    );
     const detail = told
       .slice(0, 4)
       .flatMap((happening, index) => [...(index > 0 ? ['; '] : []), ...(inWords(happening) as Phrase)]);
@@ -75,6 +95,21 @@ export class Sequel {
       each.kind === 'dialog' && each.type === 'alert' && tellsOfError(each.message);
     if (told.some(isAlarm)) return mismatch('validation', ...detail);
     return told[0] && effect(told[0].kind, ...detail);
+  }
+
+  /** Waits for the tab that the page is opening, and for whether it is a page or a download. */
+  async newTab(): Promise<void> {
+    const has = (kind: Happening['kind']): boolean => this.seen.some((each) => each.kind === kind);
+    if (has('opening')) await this.until(() => has('tab'), START_MS);
+    const mayDownload = this.seen.some((each) => each.kind === 'tab' && each.url.startsWith('http'));
+    if (mayDownload) await this.until(() => has('tab settled'), NEW_TAB_MS);
+  }
+
+  /** A navigation that ends with no page, no error and nothing else to show for it was answered 204 or 205. */
+  noContent(): Finding | undefined {
+    const last = this.seen.findLast(({ kind }) => kind === 'leaving' || kind === 'arrived' || kind === 'turned back');
+    const wasDropped = last?.kind === 'turned back' && this.seen.some(({ kind }) => kind === 'leaving');
+    return wasDropped ? effect('request', 'the site answered with no content, so the page stays') : undefined;
   }
 
   /** Follows the navigation of one of these frames, or of any, to its end. Nothing, if none took place. */
@@ -104,19 +139,14 @@ export class Sequel {
       !(arrived && this.seen.indexOf(arrived) > this.seen.indexOf(failure))
     ) {
       const status = failure.error.includes('HTTP_RESPONSE') && failure.frameId === 0 ? await this.#status() : 0;
-      return mismatch(
-        'navigation',
-        `the page did not load (${status ? `HTTP ${status}` : failure.error.replace('net::', '')})`,
-      );
+      const reason = status ? `HTTP ${status}` : failure.error.replace('net::', '');
+      const needsSignIn = status === 401 || status === 407 || failure.error.includes('AUTH');
+      return mismatch('navigation', `the page did not load (${reason})`, needsSignIn ? this.#signInAdvice() : '');
     }
     if (arrived) return this.#arrival(arrived);
     if (failure) await this.until(() => this.sideEffects(), START_MS);
     else if (latest()?.kind === 'leaving' && !last('moved') && !this.#tab.control.dialog) {
-      return {
-        finding: 'unknown',
-        evidence: 'navigation',
-        detail: [`The server has not answered in ${ARRIVAL_MS / 1000} s.`],
-      };
+      return NO_ANSWER;
     }
     return undefined;
   }
@@ -134,8 +164,14 @@ export class Sequel {
       { address: url },
       status ? ` (HTTP ${status})` : '',
     ];
+    if (status === 401 && !complaint) detail.push(this.#signInAdvice());
     if (status && status >= 400) return joined(mismatch('navigation', ...detail), complaint ?? undefined) as Finding;
     return joined(complaint ?? undefined, effect('navigation', ...detail)) as Finding;
+  }
+
+  #signInAdvice(): string {
+    this.#tab.control.chromeQuestion = 'for a name and password';
+    return '. The site wants a sign-in, which Chrome asks the person for: use browser_handoff';
   }
 
   async #status(): Promise<number> {
@@ -192,6 +228,7 @@ export async function sendAndJudge(
   lastFrames.set(tab, frame);
   const sentBefore = tab.input.sent;
   const unlessStopped = (error: unknown): undefined => {
+    if (tab.control.isOpeningApp && tab.state === 'held' && tab.input.sent > sentBefore) return undefined;
     if (!isPageStopped(error) || (tab.input.sent === sentBefore && !sequel.seen[0])) throw error;
     return undefined;
   };
@@ -205,9 +242,10 @@ export async function sendAndJudge(
     verdict === 'leaving' ? undefined : lineOf(frame),
     onItsWay ? START_MS : 0,
   );
-  if (sequel.seen.some(({ kind }) => kind === 'opening'))
-    await sequel.until(() => sequel.seen.some(({ kind }) => kind === 'tab'), START_MS);
+  await sequel.newTab();
+  await tab.ready;
   const beyond = joined(navigation, sequel.sideEffects());
+  const noContent = verdict === 'leaving' ? sequel.noContent() : undefined;
   if (verdict === 'leaving' && !beyond) verdict = await conclude(false).catch(unlessStopped);
   if (typeof verdict !== 'object') {
     const lost: Finding = {
@@ -222,6 +260,7 @@ export async function sendAndJudge(
   const found = await blockers.resolve(verdict);
   if (readsBack || found.evidence === 'refusal') return joined(found, beyond) as Finding;
   if (beyond || found.finding !== 'nothing') return beyond ?? found;
+  if (noContent) return noContent;
   const beside = await Promise.all(others.map((other) => other.call('concludeBeside').catch(() => null)));
   return sequel.sideEffects() ?? beside.find(Boolean) ?? found;
 }

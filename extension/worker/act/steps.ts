@@ -13,12 +13,13 @@ import { pause, Signal } from '../signal.ts';
 import { withheldBy } from '../withholding.ts';
 import { planCheck, planClick, planHover } from './clicks.ts';
 import { putOnClipboard } from './clipboard.ts';
-import { type Standing, standingOf, waitFor } from './condition.ts';
+import { standingOf, waitFor } from './condition.ts';
 import { planDialog } from './dialog.ts';
 import { planDrag } from './drag.ts';
+import { withExpectation } from './expectation.ts';
 import { planPress } from './keys.ts';
 import { planNavigate } from './navigate.ts';
-import { effect, mismatch, type Plan, type Planner } from './plan.ts';
+import type { Plan, Planner } from './plan.ts';
 import { planScroll, planWheel } from './scroll.ts';
 import { planSelect } from './select.ts';
 import { planAddition, planFill, planSelectText } from './text.ts';
@@ -46,7 +47,6 @@ const PLANNERS: Record<Step['action'], Planner> = {
 
 /** How long a refusal that may pass by itself is held back. */
 const PASSING_MS = 2500;
-const EXPECT_MS = 5000;
 /** A page may go back in its history this long after a step, in answer to it. */
 const AFTERMATH_MS = 1000;
 
@@ -95,28 +95,18 @@ async function plan(tab: HeldTab, step: Step, signal: AbortSignal): Promise<Plan
   }
 }
 
-/** An `expect` decides, unless it held before the input and so shows nothing. */
-async function withExpectation(
-  tab: HeldTab,
-  { expect }: Step,
-  found: Finding,
-  heldBefore: boolean,
-  signal: AbortSignal,
-): Promise<Finding> {
-  if (!expect) return found;
-  const { timeoutMs = EXPECT_MS, ...condition } = expect;
-  const { unmet, caveat } = await waitFor(tab, condition, timeoutMs, signal).catch((error): Standing => {
-    if (error instanceof Refusal && (error.code === 'DIALOG_OPEN' || error.code === 'ORIGIN_DENIED'))
-      return { unmet: ['the page cannot be read'] };
-    throw error;
-  });
-  if (unmet) return mismatch('expect', 'expect was not met: ', ...unmet, '; ', ...found.detail);
-  if (heldBefore) return { ...found, detail: [...found.detail, '; expect already held before the step'] };
-  return effect(
-    'expect',
-    caveat ? `expect was met (${caveat})` : 'expect was met',
-    ...(found.finding === 'nothing' ? [] : ['; ', ...found.detail]),
+/** Chrome tells nobody of its own questions, and drops the page's input while one is up. */
+function adviceOnQuestion({ control: { chromeQuestion } }: HeldTab): string | undefined {
+  return (
+    chromeQuestion &&
+    `Chrome is most likely asking ${chromeQuestion}. Only the person can answer that: use browser_handoff.`
   );
+}
+
+function refusalFor(tab: HeldTab, error: unknown): Withheld {
+  const withheld = withheldBy(error);
+  const advice = withheld.code === 'UNSTABLE' && adviceOnQuestion(tab);
+  return advice ? { code: 'DIALOG_OPEN', why: [`The page takes no input. ${advice}`] } : withheld;
 }
 
 /** A cancelled command is over before the next begins, or it would go on sending under that one's signal. */
@@ -151,7 +141,7 @@ async function prepare(tab: HeldTab, action: string, step: Step, signal: AbortSi
       subject: assessment.subject,
     };
   } catch (error) {
-    return withheldBy(error);
+    return refusalFor(tab, error);
   }
 }
 
@@ -170,6 +160,7 @@ async function dispatch(tab: HeldTab, action: string, signal: AbortSignal): Prom
   const stop = tab.notices.on(({ notice }) => {
     if (notice !== 'reached') return;
     stop();
+    tab.control.chromeQuestion = undefined;
     tab.broker.notify('input.sent', { action });
   });
   Object.assign(stepping, {
@@ -180,10 +171,19 @@ async function dispatch(tab: HeldTab, action: string, signal: AbortSignal): Prom
   try {
     await arrival;
     const result = await perform();
-    return 'code' in result ? result : await withExpectation(tab, step, result, expected, signal);
+    if ('code' in result) return result;
+    const advice = result.finding === 'unknown' && adviceOnQuestion(tab);
+    if (advice) return { ...result, detail: [...result.detail, ` ${advice}`] };
+    if (!step.expect) return result;
+    const reached = tab.input.sent > sentBefore ? frame : undefined;
+    return await withExpectation(
+      tab,
+      { expect: step.expect, found: result, heldBefore: expected, frame: reached },
+      signal,
+    );
   } catch (error) {
     if (frame?.isAwake) frame.send('forgetSteps').catch(() => {});
-    if (tab.input.sent === sentBefore && tab.state === 'held') return withheldBy(error);
+    if (tab.input.sent === sentBefore && tab.state === 'held') return refusalFor(tab, error);
     throw error;
   } finally {
     stop();
