@@ -1,4 +1,7 @@
-import { type Entry, Header, JournalRecord, Trailer } from '../../runtime/journal/format.ts';
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import { ChainChecker } from '../../runtime/journal/checker.ts';
+import type { Entry } from '../../runtime/journal/format.ts';
 
 export interface PageConfig {
   name: string;
@@ -16,9 +19,9 @@ export const readConfig = (): PageConfig => JSON.parse(document.getElementById('
 
 /** The journal comes from the page itself when it was exported, and from its server otherwise. */
 export function openFeed(receive: (batch: Batch) => void, closed: () => void): void {
-  const embedded = document.getElementById('journal')?.textContent;
+  const embedded = document.getElementById('journal');
   if (embedded) {
-    receive({ entries: embedded.trim().split('\n').flatMap(entriesOf), caughtUp: true });
+    receive({ entries: [...checked(embedded.textContent)], caughtUp: true });
     return;
   }
   const socket = new WebSocket(`ws://${location.host}${location.pathname}`);
@@ -26,18 +29,18 @@ export function openFeed(receive: (batch: Batch) => void, closed: () => void): v
   socket.onclose = closed;
 }
 
-function entriesOf(line: string): Entry[] {
-  const notice = (message: string, damage: boolean, seq = 0): Entry => ({
-    kind: 'notice',
-    notice: { damage, message, seq },
+function* checked(text: string): Generator<Entry> {
+  let number = 0;
+  const checker = new ChainChecker({
+    // The browser's own digest is asynchronous, and missing from a page that is served over plain HTTP.
+    sha256: (line) => bytesToHex(sha256(utf8ToBytes(line))),
+    name: () => 'This file',
+    place: () => `Line ${number}`,
   });
-  try {
-    const value = JSON.parse(line);
-    if (value.steps) return [{ kind: 'record', record: JournalRecord.parse(value) }];
-    if (value.kind === 'end') return Trailer.parse(value).damage.map((message) => notice(message, true));
-    const header = Header.parse(value);
-    return [...(header.gap ? [notice(header.gap, false, header.seq)] : []), { kind: 'header', header }];
-  } catch {
-    return [notice('A line in this file is not a record. Check the file with "reins replay".', true)];
+  for (const line of text.split('\n')) {
+    number++;
+    if (line.trim()) yield* checker.read(line.trim());
   }
+  if (!checker.header) yield checker.damage('The file has lost its header.');
+  yield* checker.finish();
 }

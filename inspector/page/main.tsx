@@ -88,6 +88,7 @@ session.onChange = () => {
   queueMicrotask(() => {
     drawing = false;
     render(<App />, document.getElementById('app') as HTMLElement);
+    if (session.status === 'ready') document.getElementById('unread')?.remove();
   });
   // Browsers limit how often a page may change its address.
   clearTimeout(linkTimer);

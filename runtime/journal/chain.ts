@@ -1,10 +1,8 @@
 import { hash } from 'node:crypto';
+import { HASH_LENGTH } from './checker.ts';
 import type { Header, Trailer } from './format.ts';
 
-const HASH_LENGTH = 32;
-const SEAL_LENGTH = ',"hash":""}'.length + HASH_LENGTH;
-
-const digest = (prev: string, body: string): string => hash('sha256', prev + body).slice(0, HASH_LENGTH);
+export const sha256 = (text: string): string => hash('sha256', text);
 
 /** A line is a JSON object whose last field is the hash of the line before it and of its own text up to there. */
 export function seal(
@@ -13,10 +11,6 @@ export function seal(
 ): { line: string; hash: string } {
   // With no `<` in it, a line can stand as it is inside an HTML file.
   const body = JSON.stringify(value).slice(0, -1).replaceAll('<', '\\u003c');
-  const sealed = digest(prev, body);
+  const sealed = sha256(prev + body).slice(0, HASH_LENGTH);
   return { line: `${body},"hash":"${sealed}"}\n`, hash: sealed };
-}
-
-export function follows(prev: string, line: string): boolean {
-  return line.endsWith(`,"hash":"${digest(prev, line.slice(0, -SEAL_LENGTH))}"}`);
 }

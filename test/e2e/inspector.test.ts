@@ -1,4 +1,4 @@
-import { cpSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { buildSync } from 'esbuild';
@@ -257,6 +257,34 @@ test('an exported page needs no server, and names from pages stay text in it and
     expect(requests.filter((request) => !request.startsWith(address) && !request.startsWith('data:'))).toEqual([]);
   }
   expect(await home.must('replay', file)).toContain('0 divergences, 0 violations');
+});
+
+test('an exported page that was cut short or altered says so, and one that was only mailed does not', async () => {
+  const file = join(home.scratch(), 'incident.html');
+  await home.must('journal', 'export', file);
+  const whole = readFileSync(file, 'utf8');
+  const without = (index) => whole.split('\n').toSpliced(index, 1).join('\n');
+  const page = await viewer.newPage();
+  onTestFinished(() => page.close());
+  const shown = async (html) => {
+    writeFileSync(file, html);
+    await page.goto('about:blank');
+    await page.goto(pathToFileURL(file).href);
+    return page.evaluate(() => document.body.innerText);
+  };
+
+  const damaged = {
+    'cut in its records': whole.slice(0, whole.indexOf('"kind":"end"') - 500),
+    'cut in its script': whole.slice(0, -5000),
+    'an outcome altered': whole.replace('"to":"verified"', '"to":"refused"'),
+    'a record removed': without(5),
+    'its header removed': without(1),
+    'its last line removed': whole.replace(/^\{"kind":"end".*\n/m, ''),
+  };
+  for (const [how, html] of Object.entries(damaged)) expect(await shown(html), how).toContain('cannot be trusted');
+  const mailed = await shown(`\uFEFF${whole.replaceAll('\n', '\r\n')}`);
+  expect(mailed).toContain('Actors');
+  expect(mailed).not.toContain('cannot be trusted');
 });
 
 test('Stately Inspector is opened only on a yes, and gets real actors of that conversation alone', async () => {
