@@ -10,6 +10,8 @@ export const BrowserEvent = z.discriminatedUnion('type', [
   /** The last call has ended and the last viewer has left. The delays follow this person's recent pauses. */
   z.object({ type: z.literal('use.ended'), freezeMs: z.number(), closeMs: z.number() }),
   z.object({ type: z.literal(['use.began', 'rest.requested', 'close.requested']) }),
+  /** Whether a frozen page holds text that closing would lose. */
+  z.object({ type: z.literal(['unsent.found', 'unsent.gone']) }),
   z.object({ type: z.literal(['browser.connected', 'browser.exited', 'broker.restarted']) }),
 ]);
 export type BrowserEvent = z.infer<typeof BrowserEvent>;
@@ -22,7 +24,7 @@ export interface BrowserContext extends BrowserInput {
   closeMs: number;
 }
 
-/** The agent's own browser. It runs while it is used or watched, then freezes, then closes. */
+/** The agent's own browser. It runs while it is used or watched, then freezes, then closes if that loses no text. */
 export const browserMachine = setup({
   types: { context: {} as BrowserContext, events: {} as BrowserEvent, input: {} as BrowserInput },
   actions: {
@@ -67,7 +69,11 @@ export const browserMachine = setup({
         frozen: {
           entry: 'freeze',
           after: { close: '#browser.closing' },
-          on: { 'use.began': { target: 'used', actions: 'thaw' } },
+          on: { 'use.began': { target: 'used', actions: 'thaw' }, 'unsent.found': 'kept' },
+        },
+        // Frozen too, but with no end.
+        kept: {
+          on: { 'use.began': { target: 'used', actions: 'thaw' }, 'unsent.gone': 'frozen' },
         },
       },
     },

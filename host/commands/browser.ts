@@ -33,7 +33,7 @@ export async function run(
 function withoutBroker(error: unknown): Report {
   if (!(error instanceof NoBroker)) throw error;
   const nothing = { pid: null, memoryBytes: null, freezesInMs: null, closesInMs: null, liveView: null };
-  return { state: 'closed', window: false, profile: profileOf(reinsHome()), tabs: [], ...nothing };
+  return { state: 'closed', window: false, profile: profileOf(reinsHome()), tabs: [], keptFor: [], ...nothing };
 }
 
 function inLines(report: Report): string {

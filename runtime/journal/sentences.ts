@@ -171,6 +171,8 @@ const SENTENCES: Record<string, string | ((event: Fields) => string)> = {
   'start.requested': ({ window }) => `The agent's browser was started${window ? ', with a window' : ''}.`,
   'browser.connected': 'Its extension connected.',
   'use.began': 'A call or a viewer needed it.',
+  'unsent.found': 'A page held unsent text, so it was kept from closing.',
+  'unsent.gone': 'The tabs with unsent text were closed.',
   'use.ended': 'No call or viewer needed it any more.',
   'rest.requested': 'It was told to rest.',
   'close.requested': 'It was told to close.',

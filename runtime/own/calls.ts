@@ -4,7 +4,7 @@ import type { Core } from '../broker/core.ts';
 import type { Call } from '../calls/call.ts';
 import { refusalFor } from '../calls/causes.ts';
 import { claim } from '../calls/claim.ts';
-import { parseAddress } from '../protocol/origin.ts';
+import { parseDestination } from '../protocol/origin.ts';
 import { OWN } from '../protocol/own-link.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import type { Address } from '../system/actor-system.ts';
@@ -43,7 +43,7 @@ export async function adopt({ core, scope, rules }: Call, tab: string, url: stri
   await core.own.tabs.add(tab, { url, folder: rules.workspace, owner: scope.address });
   if (core.own.hasWindow)
     await core.own.running.devTools('Target.activateTarget', { targetId: core.own.tabs.targetOf(tab) });
-  makeRoom(core, scope.address);
+  await makeRoom(core, scope.address);
 }
 
 /** Wakes the browser and the tab. Gives the model a line for what that cost it. */
@@ -55,7 +55,7 @@ async function wakeTab(call: Call, tab: string): Promise<string[]> {
   tabs.update(tab, { usedAt: Date.now(), folder: rules.workspace });
   if (tabs.ownerOf(tab)) scope.openedTabs.add(tab);
   await tabs.reopen(tab);
-  if (wasClosed) makeRoom(core, scope.address);
+  if (wasClosed) await makeRoom(core, scope.address);
   const reopened = `note: ${tab} had been closed, and was reopened at its address. Its old refs, and anything typed in it, are gone.`;
   return [...(wasClosed ? [reopened] : []), ...(await dismissLeftover(call, tab))];
 }
@@ -95,7 +95,7 @@ export async function ownTabToClaim(
   const { own, browsers } = call.core;
   const candidates = ownTabsFor(call);
   const onlyOwn = namesOwn(browser) || (!browser && browsers.all.length === 0 && candidates.length > 0);
-  const start = url && parseAddress(url).href;
+  const start = url && parseDestination(url).href;
   const found = onlyOwn ? candidates.findLast((other) => !start || other.url.startsWith(start))?.tab : undefined;
   const tab = named ? call.tabId(named) : (found ?? (url || browser ? undefined : call.scope.lastTab));
   if (!tab && onlyOwn) throw new Refusal('NOT_FOUND', 'You have no such tab in your own browser. Open one with a url.');
@@ -104,8 +104,8 @@ export async function ownTabToClaim(
   return { tab, notes: await wakeTab(call, tab) };
 }
 
-/** Past six conversations, the one used longest ago gives up its open tabs, unless it is watched or at work. */
-function makeRoom({ own, scopes, views, system }: Core, newcomer: Address<'scope'>): void {
+/** Past six conversations, the one used longest ago gives up its open tabs, unless it is watched, at work or holds unsent text. */
+async function makeRoom({ own, scopes, views, system }: Core, newcomer: Address<'scope'>): Promise<void> {
   const conversations = new Map<string, string[]>();
   for (const { tab } of own.tabs.byUse) {
     const owner = own.tabs.isOpen(tab) && own.tabs.ownerOf(tab);
@@ -118,7 +118,14 @@ function makeRoom({ own, scopes, views, system }: Core, newcomer: Address<'scope
   const inUse = (tab: string): boolean =>
     views.isWatched(tab) ||
     system.all('lease').some(([, now]) => now.context.tab === tab && (!now.matches('held') || now.context.action));
-  const spare = [...conversations].filter(([root, tabs]) => root !== scopes.rootOf(newcomer) && !tabs.some(inUse));
-  const excess = Math.max(0, conversations.size - MAX_CONVERSATIONS);
-  for (const [, tabs] of spare.slice(0, excess)) for (const tab of tabs) own.tabs.putAway(tab);
+  let excess = conversations.size - MAX_CONVERSATIONS;
+  for (const [root, tabs] of conversations) {
+    if (excess <= 0) return;
+    if (root === scopes.rootOf(newcomer) || tabs.some(inUse)) continue;
+    const unsent = await own.tabs.withUnsentText(tabs);
+    // A call may have begun in one of them while they were being asked.
+    if (unsent.length > 0 || tabs.some(inUse)) continue;
+    for (const tab of tabs) if (own.tabs.isOpen(tab)) own.tabs.putAway(tab);
+    excess--;
+  }
 }

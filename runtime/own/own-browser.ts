@@ -51,8 +51,10 @@ interface Parts {
   numbering: Numbering;
 }
 
-const stateOf = ({ value }: Snapshot<'browser'>): OwnState['state'] =>
-  typeof value === 'object' ? value.running : value === 'ended' ? 'closed' : value;
+function stateOf({ value }: Snapshot<'browser'>): OwnState['state'] {
+  if (typeof value === 'object') return value.running === 'kept' ? 'frozen' : value.running;
+  return value === 'ended' ? 'closed' : value;
+}
 
 /** The agent's own browser: tells its chart who uses it, and performs what that chart decides. */
 export class OwnBrowser {
@@ -65,6 +67,8 @@ export class OwnBrowser {
   #failure: unknown;
   /** Ends when the pages are as frozen or awake as the chart last said. */
   #settling: Promise<unknown> = Promise.resolve();
+  /** While the pages are frozen, the tabs that held unsent text as they froze. A frozen page cannot be asked. */
+  #unsent: string[] | undefined;
   #users = 0;
   #unusedSince: number | undefined;
   #stateSince = 0;
@@ -78,6 +82,9 @@ export class OwnBrowser {
       if (actor !== ACTOR) return;
       this.#stateSince = Date.now();
       for (const effect of effects) this.#perform(effect);
+    });
+    this.tabs.events.on('changed', () => {
+      if (this.#isKept && this.#keptFor.length === 0) this.#send({ type: 'unsent.gone' });
     });
   }
 
@@ -94,6 +101,14 @@ export class OwnBrowser {
     const browser = this.#parts.browsers.own;
     if (this.#process && browser) return { ...this.#process, browser };
     throw new Refusal('UNAVAILABLE', "The agent's browser closed meanwhile. Call again to start it.");
+  }
+
+  get #isKept(): boolean {
+    return this.#parts.system.get(ACTOR)?.matches({ running: 'kept' }) ?? false;
+  }
+
+  get #keptFor(): string[] {
+    return this.#unsent?.filter((tab) => this.tabs.isOpen(tab)) ?? [];
   }
 
   isLaunch(name: string): boolean {
@@ -118,6 +133,7 @@ export class OwnBrowser {
     if (window && !this.hasWindow) {
       if (!host.hasDisplay())
         throw new Refusal('UNAVAILABLE', 'There is no display to show a window on. The live view works without one.');
+      await this.#refuseToLoseText();
       if (system.all('action').some(([, { context }]) => this.tabs.get(context.tab)))
         throw new Refusal('BUSY', 'The browser must restart to show a window, and a step is running in it. Try again.');
       this.#send({ type: 'close.requested' });
@@ -160,15 +176,31 @@ export class OwnBrowser {
     const counting = (state === 'idle' || state === 'frozen') && this.#parts.system.get(ACTOR)?.context;
     const { freezeMs, closeMs } = counting || restDelays(this.#saved.pauses);
     const left = (delay: number): number => Math.max(0, delay - (counting ? Date.now() - this.#stateSince : 0));
-    const rests = !window && state !== 'closed' && state !== 'closing';
+    const rests = !window && state !== 'closed' && state !== 'closing' && !this.#isKept;
     return {
-      ...{ state, window, memoryBytes, profile: profileOf(this.#parts.home), pid: this.#process?.process.pid ?? null },
+      state,
+      window,
+      memoryBytes,
+      profile: profileOf(this.#parts.home),
+      pid: this.#process?.process.pid ?? null,
+      keptFor: this.#isKept ? this.#keptFor : [],
       freezesInMs: rests && state !== 'frozen' ? left(freezeMs) : null,
       closesInMs: rests ? left(state === 'frozen' ? closeMs : freezeMs + closeMs) : null,
       tabs: this.tabs.all.map(({ tab, title, url }) => {
         return { tab, title, url, open: this.tabs.isOpen(tab), scope: this.tabs.ownerOf(tab) ?? null };
       }),
     };
+  }
+
+  async #refuseToLoseText(): Promise<void> {
+    await this.#settling;
+    const unsent = await this.tabs.withUnsentText();
+    if (unsent.length === 0) return;
+    throw new Refusal(
+      'BUSY',
+      `The browser must restart to show a window, which would lose the text typed in ${unsent.join(', ')}. ` +
+        'Send it or close the tab first. The live view needs no window.',
+    );
   }
 
   #send(event: EventOf<'browser'>): void {
@@ -191,9 +223,9 @@ export class OwnBrowser {
     if (type === 'freeze') {
       // A lease keeps its page painting. The next call takes the tab again.
       for (const { tab } of this.tabs.all) this.tabs.release(tab);
-      this.#setPages('frozen');
+      this.#settle(() => this.#freeze());
     }
-    if (type === 'thaw') this.#setPages('active');
+    if (type === 'thaw') this.#settle(() => this.#thaw());
     if (type === 'quit') {
       this.tabs.loseAll();
       void this.#launching.then((process) => process?.close());
@@ -223,6 +255,7 @@ export class OwnBrowser {
     }
     this.#process = undefined;
     this.#launchName = undefined;
+    this.#unsent = undefined;
     this.tabs.loseAll();
     await (await this.#launching)?.close();
     this.#parts.browsers.own?.hangUp();
@@ -244,13 +277,29 @@ export class OwnBrowser {
     }
   }
 
-  #setPages(state: 'frozen' | 'active'): void {
-    this.#settling = this.#settling
-      .then(async () => {
-        // Answered after the worker has let go of the released tabs.
-        if (state === 'frozen') await this.running.browser.peer.call('ping', null);
-        await Promise.allSettled(this.tabs.pages.map((page) => page.send('Page.setWebLifecycleState', { state })));
-      })
-      .catch(() => {});
+  #settle(change: () => Promise<void>): void {
+    this.#settling = this.#settling.then(change).catch((error: unknown) => {
+      // A browser that has closed meanwhile has no pages left to freeze or thaw.
+      if (this.#process && this.state !== 'closing')
+        console.error("The agent's browser could not rest or wake:", error);
+    });
+  }
+
+  async #freeze(): Promise<void> {
+    if (this.#unsent) return;
+    this.#unsent = await this.tabs.withUnsentText();
+    if (this.#keptFor.length > 0) this.#send({ type: 'unsent.found' });
+    // Answered after the worker has let go of the released tabs.
+    await this.running.browser.peer.call('ping', null);
+    await this.#setPages('frozen');
+  }
+
+  async #thaw(): Promise<void> {
+    this.#unsent = undefined;
+    await this.#setPages('active');
+  }
+
+  async #setPages(state: 'frozen' | 'active'): Promise<void> {
+    await Promise.allSettled(this.tabs.pages.map((page) => page.send('Page.setWebLifecycleState', { state })));
   }
 }

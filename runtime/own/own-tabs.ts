@@ -33,16 +33,16 @@ export class OwnTabs {
     this.#numbering = numbering;
     this.#saved = saved;
     this.#running = running;
-    for (const { tab } of this.all) {
-      if (this.ownerOf(tab)) this.#unbind(tab);
+    for (const { tab, ofPerson } of this.all) {
+      if (ofPerson || this.ownerOf(tab)) this.#unbind(tab);
       else this.#forget(tab);
     }
-    system.subscribe(({ effects }) => {
+    system.subscribe(({ effects }, { context }) => {
       const closed = effects.flatMap(({ type, params }) => (type === 'closeTabs' ? params.tabs : []));
       for (const tab of closed.filter((one) => this.get(one))) {
-        // The extension spares a tab that the person has touched, and here nobody else would ever close it.
-        if (this.isOpen(tab)) this.#closePage(this.pageOf(tab));
-        this.#forget(tab);
+        // The person is at work in it, and the end of a conversation is not the end of that.
+        if (context.yielded?.includes(tab)) this.update(tab, { ofPerson: true });
+        else this.#discard(tab);
       }
     });
   }
@@ -99,7 +99,7 @@ export class OwnTabs {
   /** A tab that the person asks for. From a conversation's live view, it is that conversation's. */
   async open(url: string, owner: Address<'scope'> | undefined): Promise<string> {
     const tab = this.#numbering.newTab();
-    this.#saved.tabs.set(tab, { tab, url, title: '', usedAt: Date.now() });
+    this.#saved.tabs.set(tab, { tab, url, title: '', usedAt: Date.now(), ofPerson: !owner });
     if (owner) this.#system.send(owner, { type: 'ownTab.opened', tab }, 'host');
     await this.reopen(tab);
     return tab;
@@ -122,6 +122,18 @@ export class OwnTabs {
       const tab = this.#tabAt(info.targetId);
       if (tab) this.#note(tab, info);
     }
+  }
+
+  /** Those of the open tabs that closing would lose typed text in. The pages must not be frozen. */
+  async withUnsentText(tabs = [...this.#pages.keys()]): Promise<string[]> {
+    const holdsText = async (tab: string): Promise<boolean> => {
+      const place = this.#numbering.placeOf(tab);
+      if (!place || !this.isOpen(tab)) return false;
+      return this.#running().browser.peer.call('tabs.unsent', { chromeTab: place.chromeTab });
+    };
+    // If the extension cannot be asked just now, any tab may hold some.
+    const answers = await Promise.all(tabs.map((tab) => holdsText(tab).catch(() => true)));
+    return tabs.filter((_, index) => answers[index]);
   }
 
   /** Ends the agent's lease on a tab. One that waits for the person stays. */
@@ -181,12 +193,13 @@ export class OwnTabs {
       const tab = isNewcomer(info) ? this.#numbering.tabAt(place) : this.#numbering.known(place);
       if (!tab) continue;
       const opener = this.get(this.#tabAt(info.openerId) ?? '');
+      const owner = opener && this.ownerOf(opener.tab);
+      const inherited = { folder: opener?.folder, ofPerson: !owner };
       if (!this.get(tab))
-        this.#saved.tabs.set(tab, { tab, url: info.url, title: '', usedAt: Date.now(), folder: opener?.folder });
+        this.#saved.tabs.set(tab, { tab, url: info.url, title: '', usedAt: Date.now(), ...inherited });
       this.#pages.set(tab, new OpenPage(devTools, target));
       this.#note(tab, info);
       this.#changed();
-      const owner = opener && this.ownerOf(opener.tab);
       if (owner && !this.ownerOf(tab)) this.#system.send(owner, { type: 'ownTab.opened', tab }, 'host');
       // A sign-in that the person began often goes on in a popup.
       if (owner && this.#system.get(owner)?.context.yielded.includes(opener.tab))
@@ -206,6 +219,12 @@ export class OwnTabs {
     this.update(tab, { usedAt: Date.now() });
     await page.load(url);
     await this.readTitles();
+  }
+
+  #discard(tab: string): void {
+    // The extension spares a tab that the person has ever touched, and here nobody else would close it.
+    if (this.isOpen(tab)) this.#closePage(this.pageOf(tab));
+    this.#forget(tab);
   }
 
   #closePage(page: OpenPage): void {

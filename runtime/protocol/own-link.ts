@@ -23,6 +23,8 @@ export const loginTool = {
 export const ownWorkerMethods = {
   /** Each tab's DevTools target. */
   'tabs.targets': { params: nothing, result: z.array(z.object({ chromeTab: z.number(), target: z.string() })) },
+  /** Whether closing the tab would lose text that was typed in it. */
+  'tabs.unsent': { params: z.object({ chromeTab: z.number() }), result: z.boolean() },
   /** Streams a leased tab until `view.stop`, or the end of the lease. */
   'view.start': { params: z.object({ lease }), result: nothing },
   /** Refused unless the person has the tab. */
@@ -51,6 +53,8 @@ export const OwnState = z.object({
   /** From now, if it is not used meanwhile. `null` when it will not happen by itself, or already has. */
   freezesInMs: z.number().nullable(),
   closesInMs: z.number().nullable(),
+  /** The tabs whose unsent text keeps it from closing. */
+  keptFor: z.array(z.string()).default([]),
   tabs: z.array(
     z.object({ tab: z.string(), title: z.string(), url: z.string(), open: z.boolean(), scope: z.string().nullable() }),
   ),

@@ -17,7 +17,8 @@ export function stateInWords({ state, window }: OwnState): string {
 
 export const memoryInWords = (bytes: number): string => `${Math.round(bytes / 2 ** 20)} MB`;
 
-export function restInWords({ state, window, freezesInMs, closesInMs }: OwnState): string {
+export function restInWords({ state, window, freezesInMs, closesInMs, keptFor }: OwnState): string {
+  if (keptFor.length > 0) return `stays open for the text typed in ${keptFor.join(', ')}`;
   if (closesInMs === null) return window ? 'stays awake while it has a window' : 'starts when next used';
   const closes = `closes in ${span(closesInMs)}`;
   if (freezesInMs === null) return closes;

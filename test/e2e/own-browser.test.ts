@@ -80,17 +80,19 @@ test('a tab outlasts the turn, a plugin reload and being hidden, and is no other
   expect(await ownState(home)).toMatchObject({ pid, tabs: [] });
 });
 
-test('past six conversations the oldest tab is closed, and comes back at its address', async () => {
+test('past six conversations the oldest tab with no unsent text is closed, and comes back at its address', async () => {
   const seven = [...'abcdefg'].map((name) => conversation(name));
-  const url = site.page('<title>Seventh</title>');
+  const url = site.page('<title>Seventh</title><input>');
   const closed = async () => (await ownState(home)).tabs.filter(({ open }) => !open).map((tab) => tab.url);
   for (const [index, each] of seven.entries()) await openOwn(each, `${url}?n=${index}`);
   expect(await closed()).toEqual([`${url}?n=0`]);
+  await seven[1].call('browser_act', { steps: [{ action: 'fill', target: 'css=input', value: 'unsent' }] });
+  for (const each of seven.slice(2)) await each.call('browser_observe');
 
   const again = await seven[0].call('browser_observe');
   expect(again).toMatch(/\?n=0[\s\S]*note: t\d+ had been closed/);
   expect(site.requests.filter((request) => request.endsWith('?n=0'))).toHaveLength(2);
-  expect(await closed()).toEqual([`${url}?n=1`]);
+  expect(await closed()).toEqual([`${url}?n=2`]);
   for (const each of seven) await each.end();
 });
 
@@ -109,6 +111,27 @@ test('a resting page runs no script, and wakes as it was', async () => {
 
   expect(await agent.act(click)).toMatch(/^verified/);
   await expect.poll(() => told).toEqual({ count: 2, ticksWhileFrozen: 0 });
+});
+
+test('unsent text, in any frame, keeps it from closing or restarting until it is sent', async () => {
+  const form = site.page(`<textarea aria-label="Draft" oninput="this.defaultValue = this.value"></textarea>
+    <input aria-label="Name" value="Ada"><button onclick="document.querySelector('textarea').value = ''; this.append('!')">Clear</button>`);
+  const { id } = await openOwn(
+    agent,
+    site.page(`<iframe src="${form.replace(site.origin, site.otherOrigin)}"></iframe>`),
+  );
+  const resting = () => ownState(home, 'rest');
+  expect(await resting()).toMatchObject({ state: 'frozen', keptFor: [], closesInMs: expect.any(Number) });
+
+  expect(await agent.act({ action: 'fill', target: 'label=Draft', value: 'Dear Grace' })).toMatch(/^verified/);
+  expect(await resting()).toMatchObject({ state: 'frozen', keptFor: [id], closesInMs: null });
+  expect(await agent.call('browser_tabs')).toContain(`stays open for the text typed in ${id}`);
+  const withWindow = { action: 'open', browser: 'own', url: form, window: true };
+  expect(await agent.call('browser_tabs', withWindow)).toMatch(/^refused BUSY .*would lose the text/);
+  expect(await agent.observe()).toContain('Dear Grace');
+
+  await agent.act({ action: 'click', target: 'text=Clear' });
+  expect(await resting()).toMatchObject({ keptFor: [], closesInMs: expect.any(Number) });
 });
 
 test('a dialog that a turn leaves open does not lock the tab', async () => {
@@ -177,6 +200,23 @@ test('asked for a window, it starts again with one', async () => {
   await openOwn(agent, url, { window: true });
   await expect.poll(() => told.headless).toBe(false);
   expect(await agent.call('browser_tabs')).toMatch(new RegExp(`${first.id} .*resting.*with a window`, 's'));
+});
+
+test("the person's tabs outlast a conversation, the browser and the broker", async () => {
+  const [opened, handedOver] = [site.page('<title>Opened</title>'), site.page('<title>Handed over</title>')];
+  await home.must('browser', 'open', opened);
+  const helper = conversation('helper');
+  await openOwn(helper, handedOver);
+  await helper.call('browser_handoff', { reason: 'Sign in' });
+  await helper.end();
+  await home.must('browser', 'close');
+  await home.killBroker('SIGTERM');
+  await home.startBroker();
+
+  expect((await ownState(home, 'open')).tabs).toMatchObject([
+    { url: opened, open: true, scope: null },
+    { url: handedOver, open: true, scope: null },
+  ]);
 });
 
 test('its whole life is in the journal, which replays', async () => {

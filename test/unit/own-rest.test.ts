@@ -61,6 +61,18 @@ test('it rests only when left alone, and any use starts the count again', () => 
   expect(effects).toEqual(['quit']);
 });
 
+test('it stays frozen for as long as a page holds unsent text', () => {
+  const { effects, send, leave } = runningBrowser(false);
+  leave();
+  vi.advanceTimersByTime(MINUTE);
+  send('unsent.found');
+  vi.advanceTimersByTime(600 * MINUTE);
+  expect(effects.splice(0)).toEqual(['launch', 'freeze']);
+  send('unsent.gone');
+  vi.advanceTimersByTime(4 * MINUTE);
+  expect(effects.at(-1)).toBe('quit');
+});
+
 test('with a window it never rests by itself', () => {
   const { effects, leave } = runningBrowser(true);
   leave();

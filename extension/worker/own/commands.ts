@@ -2,13 +2,33 @@ import type { workerForBroker } from '../../../runtime/protocol/browser-link.ts'
 import type { ownWorkerMethods } from '../../../runtime/protocol/own-link.ts';
 import type { Handlers } from '../../../runtime/protocol/peer.ts';
 import { leases } from '../leases.ts';
+import { pause } from '../signal.ts';
 import { startView, viewOf } from './live-view.ts';
 import { readSignIn } from './sign-in.ts';
+
+const ANSWER_MS = 5000;
+
+/** A page that does not answer, because it is busy or shows a dialog, may hold anything. */
+async function holdsUnsentText(tabId: number): Promise<boolean> {
+  const asking = chrome.scripting
+    .executeScript({
+      target: { tabId, allFrames: true },
+      injectImmediately: true,
+      func: () => globalThis.reinsSentinel?.holdsUnsentText() ?? false,
+    })
+    .then(
+      (frames) => frames.some(({ result }) => result),
+      // Chrome runs no script in a blank page, an error page or a tab that has closed, and none of those has fields.
+      () => false,
+    );
+  return Promise.race([asking, pause(ANSWER_MS).then(() => true)]);
+}
 
 export function ownCommands(ask: Handlers<typeof workerForBroker>['ask']): Handlers<typeof ownWorkerMethods> {
   return {
     'tabs.targets': async () =>
       (await chrome.debugger.getTargets()).flatMap(({ id, tabId }) => (tabId ? { chromeTab: tabId, target: id } : [])),
+    'tabs.unsent': ({ chromeTab }) => holdsUnsentText(chromeTab),
     'view.start': ({ lease }) => startView(leases.get(lease)).then(() => null),
     'view.input': async ({ lease, input }) => {
       await viewOf(lease)?.perform(input);
