@@ -111,8 +111,11 @@ export class ToolSet {
       const { text } = refused('UNAVAILABLE', 'The browser tools work only inside a conversation.');
       return { text, row: { version: 1, at: Date.now() } };
     }
-    const result = await this.#call(tool, input, { ...execution, agent });
-    const tab = this.#labels.note(agent.session.id, tool, input, result.text);
+    const refusal = refuseArguments(tool, input);
+    if (refusal) return { text: refusal.text, row: { version: 1, at: Date.now() } };
+    const args = parseArguments(tool, input);
+    const result = await this.#call(tool, args, { ...execution, agent });
+    const tab = this.#labels.note(agent.session.id, tool, args, result.text);
     const screenshot = result.image && (await attach(context, result.image));
     const image = screenshot && (await modelSees(context, agent.session, signal)) ? screenshot : undefined;
     const scaled = image && image.width !== result.image?.width;
@@ -127,10 +130,7 @@ export class ToolSet {
     const { approvalMode, bridge } = settings.switches;
     if (!bridge) return refused('NO_BROWSER', BRIDGE_OFF);
     const refusal =
-      refuseArguments(tool, input) ??
-      (approvalMode === 'intent'
-        ? refuseWithoutIntent(tool, parseArguments(tool, input), conversations.intentsFor(conversation))
-        : undefined);
+      approvalMode === 'intent' && refuseWithoutIntent(tool, input, conversations.intentsFor(conversation));
     if (refusal) return refusal;
     const { policy } = settings;
     return client.callTool({

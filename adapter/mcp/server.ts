@@ -89,7 +89,7 @@ export async function serveMcp({
     const heartbeat = setInterval(report, HEARTBEAT_MS);
     try {
       await noteTurn(context.mcpReq._meta);
-      return render(await call(params.name, params.arguments ?? {}, context.mcpReq.signal, report));
+      return render(await call(params.name, params.arguments?.written, context.mcpReq.signal, report));
     } finally {
       clearInterval(heartbeat);
     }
@@ -98,12 +98,27 @@ export async function serveMcp({
   const closed = new Promise<void>((resolve) => {
     server.onclose = resolve;
   });
-  await server.connect(new StdioServerTransport());
+  const transport = new StdioServerTransport();
+  await server.connect(transport);
+  acceptAnyArguments(transport);
   await closed;
   // If the broker cannot be told, the closed connection releases the tabs all the same.
   if (conversation && client.connected)
     await client.request('conversation.event', { conversation, type: 'scope.ended' }).catch(() => {});
   client.close();
+}
+
+/**
+ * The SDK answers arguments that are `null`, a list or JSON text with a protocol error, which many clients never show
+ * the model. Wrapped in an object they pass its check, and get the same reading or refusal as from any other client.
+ */
+function acceptAnyArguments(transport: StdioServerTransport): void {
+  const deliver = transport.onmessage;
+  transport.onmessage = (message) => {
+    if ('method' in message && message.method === 'tools/call' && message.params)
+      message.params = { ...message.params, arguments: { written: message.params.arguments } };
+    deliver?.(message);
+  };
 }
 
 function parseOption(text: string): ToolOption {

@@ -65,9 +65,15 @@ export class Call {
   readonly progress: Caller['progress'];
   readonly #askClient: Caller['askClient'];
   readonly #caller: CallerPolicy;
+  /** Questions are masked as the call's reply is. A script that the person is to approve is shown whole. */
+  readonly #mask: (text: string) => string;
   #rules: Rules;
 
-  constructor({ core, scope, caller, passphrase, signal, progress, askClient }: Caller) {
+  constructor(
+    { core, scope, caller, passphrase, signal, progress, askClient }: Caller,
+    mask: (text: string) => string,
+  ) {
+    this.#mask = mask;
     this.passphrase = passphrase || process.env.REINS_VAULT_PASSPHRASE;
     this.core = core;
     this.scope = scope;
@@ -172,7 +178,7 @@ export class Call {
   async ask({ question, origin, where, once, refusal, signal }: Request): Promise<Approval> {
     const { core, scope } = this;
     const decision = await core.questions.ask({
-      question,
+      question: { ...question, text: this.#mask(question.text) },
       origin,
       scope: scope.address,
       lease: where.lease,

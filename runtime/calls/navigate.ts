@@ -1,7 +1,7 @@
 import type { Approval } from '../../machines/effects.ts';
 import { firstLook } from '../observation/calls.ts';
 import { maskUrl } from '../protocol/mask.ts';
-import { parseAddress } from '../protocol/origin.ts';
+import { parseDestination, parseMove } from '../protocol/origin.ts';
 import type { ArgumentsOf, ToolResult } from '../protocol/tools.ts';
 import { changesAfter, inTurn } from './act.ts';
 import { askRoutine, standingApproval } from './approval.ts';
@@ -9,12 +9,10 @@ import type { Call } from './call.ts';
 import { type Hold, originOf } from './hold.ts';
 import { type Outcome, outcomeLine, runAction } from './run-action.ts';
 
-const MOVES = ['back', 'forward', 'reload'];
-
 export function goTo(hold: Hold, to: string, approve: (moot: AbortSignal) => Promise<Approval>): Promise<Outcome> {
   return runAction(hold, {
     kind: 'navigate',
-    destination: MOVES.includes(to) ? null : to,
+    destination: parseMove(to) ? null : to,
     step: () => ({ action: 'navigate', values: [to] }),
     approve: (_, moot) => approve(moot),
   });
@@ -29,8 +27,8 @@ export function lookAfterArrival(hold: Hold): Promise<string[]> {
 }
 
 export async function navigate(call: Call, { to, tab }: ArgumentsOf<'browser_navigate'>): Promise<ToolResult> {
-  const move = MOVES.find((word) => word === to.trim().toLowerCase());
-  const destination = move ?? parseAddress(to).href;
+  const move = parseMove(to);
+  const destination = move ?? parseDestination(to).href;
   const hold = await call.leased(tab);
   return inTurn(hold, async () => {
     const outcome = await goTo(hold, destination, async (moot) => {

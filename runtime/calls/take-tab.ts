@@ -4,7 +4,7 @@ import type { Tenancy } from '../broker/tenancies.ts';
 import { firstLook } from '../observation/calls.ts';
 import { adopt, ownTabToClaim, reachOwn, wantsOwn } from '../own/calls.ts';
 import { maskUrl } from '../protocol/mask.ts';
-import { parseAddress, refuseIfForbidden, whyForbidden } from '../protocol/origin.ts';
+import { parseDestination, refuseIfForbidden, whyForbidden } from '../protocol/origin.ts';
 import { OWN } from '../protocol/own-link.ts';
 import type { Question } from '../protocol/question.ts';
 import { quote } from '../protocol/quote.ts';
@@ -25,7 +25,7 @@ type Arguments = ArgumentsOf<'browser_tabs'>;
 async function findTab(call: Call, { tab, url, browser }: Arguments): Promise<OpenTab> {
   const tabs = await openTabs(call, browser);
   if (url && !tab) {
-    const { origin, href } = parseAddress(url);
+    const { origin, href } = parseDestination(url);
     refuseIfForbidden(href, call.rules.guardedPorts);
     const onSite = tabs.filter((open) => open.url.startsWith(`${origin}/`));
     const found = onSite.find((open) => open.url === href) ?? onSite.find((open) => open.url.startsWith(href));
@@ -166,7 +166,7 @@ export async function claimTab(call: Call, args: Arguments): Promise<string> {
 export async function openTab(call: Call, { url: written, browser: wanted, window }: Arguments): Promise<string> {
   if (!written) throw new Refusal('INVALID_ARGUMENT', 'open needs a url.');
   const { core, scope, signal } = call;
-  const { href } = parseAddress(written);
+  const { href } = parseDestination(written);
   const origin = originOf(href);
   const own = wantsOwn(call, wanted, window);
   call.refuseIfForbidden(href, own);

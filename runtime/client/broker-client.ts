@@ -9,7 +9,7 @@ import type { ToolName, ToolResult } from '../protocol/tools.ts';
 import { PROTOCOL, VERSION } from '../protocol/version.ts';
 import { readFrames, writeFrame } from './frames.ts';
 import { reinsHome } from './home.ts';
-import { nobodyListens, openSocket, socketPath } from './socket.ts';
+import { connectToBroker, nobodyListens, socketPath } from './socket.ts';
 import { type StartedBroker, startBroker } from './start-broker.ts';
 import { askToYield, isNewer } from './succession.ts';
 
@@ -170,7 +170,7 @@ export class BrokerClient {
 
   async #shakeHands(mayReplace: boolean): Promise<Link> {
     const path = socketPath(this.#home);
-    const link = await this.#open(path);
+    const link = await this.#open();
     try {
       const silent = new Refusal('UNAVAILABLE', 'The broker does not answer. Run `reins doctor`.');
       const hello = link.peer.call('client.hello', HELLO);
@@ -194,8 +194,8 @@ export class BrokerClient {
     return link;
   }
 
-  async #open(path: string): Promise<Link> {
-    const socket = await openSocket(path);
+  async #open(): Promise<Link> {
+    const socket = await connectToBroker(this.#home);
     const peer: Link['peer'] = new Peer({
       write: (frame) => writeFrame(socket, frame),
       remote: brokerForClient,

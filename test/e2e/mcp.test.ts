@@ -29,6 +29,7 @@ test.each([
   ['browser_act', { steps: [{ action: 'poke' }] }, /steps\[0\]\.action/],
   ['browser_act', { steps: Array(21).fill(click) }, /20/],
   ['browser_navigate', { url: 'https://shop.test' }, /takes to, tab/],
+  ['browser_act', 'click Save', /browser_act takes steps, tab/],
   ['browser_click', {}, /browser_act/],
   ['browser_evaluate', { expression: '1' }, /--enable evaluate/],
 ])('a wrong call of %s is a refusal that the model can read', async (tool, input, hint) => {
@@ -37,6 +38,16 @@ test.each([
   expect(isError).toBe(true);
   expect(content[0].text).toMatch(/^refused INVALID_ARGUMENT /);
   expect(content[0].text).toMatch(hint);
+});
+
+test('a slip with one meaning costs no call, even one that the SDK would turn away', async () => {
+  const tab = await stack.claim('<button onclick="this.textContent++">0</button>');
+  const step = { action: 'click', target: 'css=button', value: null };
+  for (const input of [{ steps: JSON.stringify([step]), tab: null }, JSON.stringify({ steps: step }), [step]])
+    expect(await stack.agent.call('browser_act', input)).toMatch(/^verified/);
+  expect(await tab.text('button')).toBe('3');
+  expect(await stack.agent.call('browser_tabs', null)).toContain(tab.url);
+  expect(await stack.agent.call('browser_tabs', { url: stack.site.page('<h1>Opened</h1>') })).toContain('Opened');
 });
 
 test('--enable lists the optional tools named, however they are spelled', async () => {

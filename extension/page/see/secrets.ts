@@ -66,7 +66,7 @@ function isCodeBox(input: HTMLInputElement): boolean {
   if (!isBoxLike(input)) return false;
   // A crossword has such rows too, but more than one.
   const grid = input.closest('table, [role=grid]');
-  if (grid && grid.getElementsByTagName('input').item(MAX_BOXES + 2)) return false;
+  if (grid?.getElementsByTagName('input').item(MAX_BOXES + 2)) return false;
   let row = parentOf(input);
   for (let level = 0; row && level < WRAPPERS; level++, row = parentOf(row)) {
     const inputs = (row.shadowRoot ?? row).querySelectorAll('input');
