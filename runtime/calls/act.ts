@@ -3,6 +3,7 @@ import type { Approval } from '../../machines/effects.ts';
 
 import { whatChanged } from '../observation/calls.ts';
 import type { Ready, Step } from '../protocol/acting-link.ts';
+import { MASK } from '../protocol/mask.ts';
 import { quote } from '../protocol/quote.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import type { Named, Target } from '../protocol/target.ts';
@@ -16,6 +17,12 @@ import { parseTarget } from './targets.ts';
 
 /** Steps whose value is safe to show in a question. Typed text may be a secret, and questions are logged. */
 const SHOWS_VALUE: ReadonlySet<string> = new Set(['press', 'check', 'select', 'scroll', 'upload', 'dialog']);
+
+/** A code can also be entered as one press a digit. */
+function shownValues({ action, values }: Pick<CheckedStep, 'action' | 'values'>): string[] {
+  if (!SHOWS_VALUE.has(action)) return [];
+  return values.map((value) => (action === 'press' && /^\s*(?:digit|numpad)?\d\s*$/i.test(value) ? MASK : value));
+}
 
 /** Steps that give their target the focus. */
 const TAKES_FOCUS: ReadonlySet<string> = new Set(['click', 'double_click', 'fill', 'type', 'paste', 'check', 'select']);
@@ -142,7 +149,9 @@ class Batch {
   #describe(step: CheckedStep, found: Named | undefined): string {
     const name = (written: string | undefined, element = this.#shown(written)): string =>
       element ? ` ${element.role} ${quote(element.name, 80)}` : written ? ` ${quote(written)}` : '';
-    const value = SHOWS_VALUE.has(step.action) ? step.values.map((each) => quote(each, 200)).join(', ') : '';
+    const value = shownValues(step)
+      .map((each) => quote(each, 200))
+      .join(', ');
     return `${step.action}${name(step.target, found)}${step.to ? ` to${name(step.to)}` : ''}${value ? `: ${value}` : ''}`;
   }
 
@@ -152,7 +161,7 @@ class Batch {
   }
 
   #label({ action, target, values }: CheckedStep, found?: Named): string {
-    const verb = action === 'press' ? `press ${quote(values[0] ?? '', 40)}` : action;
+    const verb = action === 'press' ? `press ${quote(shownValues({ action, values })[0] ?? '', 40)}` : action;
     const written = target ? parseTarget(target) : undefined;
     if (written?.by === 'ref') {
       const shown = this.#shown(target);
