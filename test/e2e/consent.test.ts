@@ -220,7 +220,7 @@ describe('approval', () => {
     const claiming = agent.claim(page.url());
     await expect.poll(popup.text).toContain('Quiet <b>client asks for your tab');
     await expect.poll(signs).toEqual(['?', 1]);
-    await popup.press('Allow');
+    await popup.press('Allow once');
     expect(await claiming).toContain('button "Add"');
 
     const denied = agent.act(CLICK);
