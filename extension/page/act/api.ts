@@ -18,7 +18,7 @@ import { elementFor, named } from '../refs.ts';
 import { panOfView } from '../see/box.ts';
 import { isSeen } from '../see/visibility.ts';
 import { pointThrough, surfacesOf } from './aim.ts';
-import { concludeCheck, concludeOption, findBox, findList, findOption } from './choices.ts';
+import { concludeCheck, findBox } from './checking.ts';
 import { copy, paste, selectText } from './clipboard.ts';
 import {
   concludeDrag,
@@ -36,10 +36,9 @@ import { announceWithoutKey, armList, concludeNudge } from './nudge.ts';
 import { aim, concludeHover, confirmPointer, nextFrame, panTo } from './pointer.ts';
 import { concludeWheel, requireShown, scrollBy, scrollTo } from './scrolling.ts';
 import { armFill, armKey, armText, concludeText, findField, keepsFocus } from './typing.ts';
-import { armUpload, concludeUpload, isFileInput, markFileInput } from './uploading.ts';
 
 export const actingApi = {
-  ...{ find, findAt, findFocus, findField, findBox, findList, findOption, isChanging, nextFrame },
+  ...{ find, findAt, findFocus, findField, findBox, isChanging, nextFrame },
   ...{
     aim,
     pointThrough,
@@ -55,17 +54,16 @@ export const actingApi = {
     zoneAtRest,
     zoneChanged,
   },
-  ...{ armFill, armText, armKey, armList, armUpload, keepsFocus, announceWithoutKey },
-  ...{ copy, paste, selectText, scrollBy, scrollTo, isFileInput, markFileInput, takeLate, forgetSteps },
+  ...{ armFill, armText, armKey, armList, keepsFocus, announceWithoutKey },
+  ...{ copy, paste, selectText, scrollBy, scrollTo, takeLate, forgetSteps },
   ...{
     concludeHover,
     concludeText,
     concludeNudge,
     concludeCheck,
-    concludeOption,
+
     concludeWheel,
     concludeDrag,
-    concludeUpload,
   },
   /** For the debugger, which alone can carry an element to the page's own world. */
   elementFor,

@@ -4,9 +4,9 @@ import { quote } from '../../../runtime/protocol/quote.ts';
 import { type Conclusion, judgeState, type Reading } from '../effects/verdict.ts';
 import { elementFor, named } from '../refs.ts';
 import { PageRefusal } from '../refusal.ts';
-import { rankOf } from './find.ts';
 import { focusLost, hasFocus, takeFocus } from './focus.ts';
 import { arm, armedWatch, arrive, onceArrived } from './gate.ts';
+import { noSuchOption, startingWith, withLabel } from './lists/match.ts';
 import { describeText, following } from './values.ts';
 
 interface Nudge {
@@ -98,22 +98,16 @@ export function armStepped(id: number, text: string): Nudging {
   return armNudge('fill', nudge, input.type === 'range' || !wanted ? ['ArrowUp'] : ['ArrowUp', 'ArrowDown']);
 }
 
-export function noSuchOption(wanted: string, labels: string[]): string {
-  const some = labels.slice(0, 12).map((label) => quote(label, 40));
-  const rest = labels.length > some.length ? ` and ${labels.length - some.length} more` : '';
-  return `No one option is ${quote(wanted, 60)}. ${labels.length > 0 ? `It offers ${some.join(', ')}${rest}.` : 'It offers none.'}`;
-}
-
-function optionFor(list: HTMLSelectElement, wanted: string): HTMLOptionElement {
+export function optionFor(list: HTMLSelectElement, wanted: string): HTMLOptionElement {
   const options = [...list.options].filter(({ hidden }) => !hidden);
-  const ranked = (rank: number): HTMLOptionElement[] => options.filter(({ label }) => rankOf(label, wanted) === rank);
-  const near = ranked(2);
-  const option = ranked(0)[0] ?? ranked(1)[0] ?? options.find(({ value }) => value === wanted);
+  const labels = options.map(({ label }) => label);
+  const started = startingWith(labels, wanted);
+  const option =
+    withLabel(options, wanted, ({ label }) => [label])[0] ??
+    options.find(({ value }) => value === wanted) ??
+    options.find(({ label }) => started.length === 1 && label === started[0]);
   const target = named(list);
-  if (!option) {
-    const labels = (near.length > 0 ? near : options).map(({ label }) => label);
-    throw new PageRefusal('NOT_FOUND', noSuchOption(wanted, labels), { target });
-  }
+  if (!option) throw new PageRefusal('NOT_FOUND', noSuchOption(wanted, labels), { target });
   if (!option.matches(':disabled')) return option;
   throw new PageRefusal('DISABLED', `The option ${quote(option.label, 60)} is disabled. Choose another.`, { target });
 }

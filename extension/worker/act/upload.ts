@@ -1,10 +1,14 @@
 import type { Finding, Step, Withheld } from '../../../runtime/protocol/acting-link.ts';
 import { Refusal } from '../../../runtime/protocol/refusal.ts';
+import type { Named } from '../../../runtime/protocol/target.ts';
 import type { Frame } from '../frame.ts';
 import type { Chooser } from '../happenings.ts';
 import type { HeldTab } from '../held-tab.ts';
-import { locate, locateFocus } from '../locate.ts';
+import { type Located, locate, locateFocus } from '../locate.ts';
+import { Withholding } from '../withholding.ts';
+import { fileNameOf, objectionTo } from './accept.ts';
 import { clickAndJudge } from './clicks.ts';
+import { dropFiles } from './drop-files.ts';
 import { mismatch, type Plan } from './plan.ts';
 import { POINTER_CHECKS, pointAt } from './pointing.ts';
 import { Sequel, sendAndJudge } from './sequel.ts';
@@ -54,16 +58,80 @@ async function give(
     const [names, kept] = (await run(note.objectId, READ_BACK, true)).value as [string[], number];
     if (names.length !== files.length && kept !== files.length)
       return mismatch('files', 'the page did not take the files');
-    return frame.call(
-      'concludeUpload',
-      files.map((path) => path.split(/[\\/]/).at(-1) ?? ''),
-      kept === files.length,
-    );
+    return frame.call('concludeUpload', files.map(fileNameOf), kept === files.length);
   };
   const send = (): Promise<void> => tab.input.giveFiles(files, backendNodeId, session);
   return sendAndJudge(tab, { frame, send, conclude, readsBack: true }).finally(() =>
     tab.cdp('Runtime.releaseObjectGroup', { objectGroup }, session).catch(() => {}),
   );
+}
+
+/** Why the input behind a chooser would not take these files, if it would not. */
+async function objectionOf(
+  tab: HeldTab,
+  { backendNodeId, session, multiple }: Chooser,
+  files: string[],
+): Promise<string | undefined> {
+  if (backendNodeId === undefined) return 'Its kind of chooser takes files only from the person. Use browser_handoff.';
+  const { node } = await tab.cdp('DOM.describeNode', { backendNodeId }, session);
+  // Names and values take turns.
+  const attributes = node.attributes ?? [];
+  const accept = attributes.find((_, index) => index % 2 === 1 && attributes[index - 1] === 'accept') ?? '';
+  return objectionTo(files, { accept, multiple });
+}
+
+/** Answers the chooser that an earlier step opened. */
+async function planAnswer(tab: HeldTab, files: string[]): Promise<Plan> {
+  const { chooser } = tab.control;
+  if (!chooser) {
+    throw new Refusal(
+      'NOT_FOUND',
+      'No file chooser is waiting. Give upload the file input, its button or a drop zone as the target.',
+    );
+  }
+  const objection = await objectionOf(tab, chooser, files);
+  if (objection) throw new Refusal('INVALID_ARGUMENT', objection);
+  const { frame } = await locateFocus(tab);
+  return { frame, target: null, checks: ['chooser'], perform: () => give(tab, frame, chooser, files) };
+}
+
+/** Most zones open a chooser when clicked, whose input says what it accepts. The others get a drop. */
+async function clickOrDrop(
+  tab: HeldTab,
+  located: Located,
+  target: Named,
+  files: string[],
+): Promise<Finding | Withheld> {
+  const { frame } = located;
+  tab.control.chooser = undefined;
+  using sequel = new Sequel(tab);
+  const clicked = await clickAndJudge(tab, frame);
+  if ('code' in clicked) return clicked;
+  const chooser = await sequel.until(() => tab.control.chooser, CHOOSER_MS);
+  if (chooser?.backendNodeId !== undefined) {
+    const objection = await objectionOf(tab, chooser, files);
+    return objection
+      ? mismatch('files', `its chooser opened, and got no file. ${objection}`)
+      : give(tab, frame, chooser, files);
+  }
+  const didSomethingElse =
+    clicked.finding === 'effect' && !chooser && ['button', 'link', 'menuitem'].includes(target.role);
+  const mayBeZone = !didSomethingElse && !frame.gone && !tab.control.dialog;
+  const sentBefore = tab.input.sent;
+  try {
+    const dropped = mayBeZone ? await dropFiles(tab, located, files) : undefined;
+    if (dropped) return dropped;
+  } catch (error) {
+    if (!(error instanceof Withholding) || tab.input.sent > sentBefore) throw error;
+    return mismatch(
+      'files',
+      'it was clicked, no file chooser opened, and nothing could be dropped. ',
+      ...error.withheld.why,
+    );
+  }
+  if (chooser) return mismatch('files', `it takes no dropped files. ${await objectionOf(tab, chooser, files)}`);
+  const instead = clicked.finding === 'nothing' ? [', and it takes no dropped files'] : ['; ', ...clicked.detail];
+  return mismatch('files', 'it was clicked, but no file chooser opened', ...instead);
 }
 
 export async function planUpload(tab: HeldTab, { target: wanted, values: files }: Step): Promise<Plan> {
@@ -73,40 +141,17 @@ export async function planUpload(tab: HeldTab, { target: wanted, values: files }
       'Uploads need "Allow access to file URLs". The person can switch it on for Reins at chrome://extensions.',
     );
   }
-  const tooMany = (): boolean => files.length > 1 && tab.control.chooser?.multiple === false;
-  if (!wanted) {
-    const { chooser } = tab.control;
-    if (!chooser)
-      throw new Refusal(
-        'NOT_FOUND',
-        'No file chooser is waiting. Give upload the file input or its button as the target.',
-      );
-    if (tooMany()) throw new Refusal('INVALID_ARGUMENT', 'The chooser takes one file.');
-    const { frame } = await locateFocus(tab);
-    return { frame, target: null, checks: ['chooser'], perform: () => give(tab, frame, chooser, files) };
-  }
+  if (!wanted) return planAnswer(tab, files);
   const located = await locate(tab, wanted);
   const { frame, id } = located;
-  if (await frame.call('isFileInput', id, files.length)) {
+  const rules = await frame.call('fileRulesOf', id);
+  if (rules) {
+    const target = await frame.call('describe', id);
+    const objection = objectionTo(files, rules);
+    if (objection) throw new Withholding({ code: 'INVALID_ARGUMENT', why: [objection], target });
     const input = await nodeOf(tab, frame, id);
-    return {
-      frame,
-      target: await frame.call('describe', id),
-      checks: ['meaning', 'enabled'],
-      perform: () => give(tab, frame, input, files),
-    };
+    return { frame, target, checks: ['meaning', 'enabled'], perform: () => give(tab, frame, input, files) };
   }
   const { target } = await pointAt(tab, located, 'click');
-  const perform = async (): Promise<Finding | Withheld> => {
-    tab.control.chooser = undefined;
-    using sequel = new Sequel(tab);
-    const clicked = await clickAndJudge(tab, frame);
-    if ('code' in clicked) return clicked;
-    const chooser = await sequel.until(() => tab.control.chooser, CHOOSER_MS);
-    if (!chooser) return mismatch('files', 'it was clicked, and no file chooser opened');
-    return tooMany()
-      ? mismatch('files', 'the chooser that it opened takes one file')
-      : give(tab, frame, chooser, files);
-  };
-  return { frame, target, checks: POINTER_CHECKS, perform };
+  return { frame, target, checks: POINTER_CHECKS, perform: () => clickOrDrop(tab, located, target, files) };
 }

@@ -1,0 +1,245 @@
+// One `select` step on a list that the page draws: opens it, presses each entry, and closes it again.
+import type { Finding, Phrase, Step, Withheld } from '../../../runtime/protocol/acting-link.ts';
+import { quote } from '../../../runtime/protocol/quote.ts';
+import type { Entry } from '../../page/act/lists/api.ts';
+import type { Frame } from '../frame.ts';
+import type { HeldTab } from '../held-tab.ts';
+import { assessRisk } from '../person/risk.ts';
+import { pause } from '../signal.ts';
+import { DocumentGone, Withholding, withheldBy } from '../withholding.ts';
+import { clickAndJudge } from './clicks.ts';
+import { planPress } from './keys.ts';
+import { effect, mismatch } from './plan.ts';
+import { pointAt } from './pointing.ts';
+import { isMissing, Seeker } from './seeking.ts';
+import { sendAndJudge } from './sequel.ts';
+
+const PATH_SEPARATOR = /\s+[/>›→]\s+|\s*[>›→]\s*/;
+/** How long a branch may take to show its children, and a list to close. */
+const BRANCH_MS = 600;
+const CLOSING_MS = 200;
+
+const listed = (labels: string[]): string => labels.map((label) => quote(label, 60)).join(', ');
+const notFound = (...why: Phrase): Withholding => new Withholding({ code: 'NOT_FOUND', why });
+
+/** Whether the step names just this label, which is then what the risk guard has judged. */
+export function isAsWritten({ values }: Step, label: string): boolean {
+  return values.length === 1 && values[0]?.trim().toLowerCase() === label.trim().toLowerCase();
+}
+
+export class Selection {
+  readonly #tab: HeldTab;
+  readonly #frame: Frame;
+  readonly #step: Step;
+  readonly #seeker: Seeker;
+  readonly #chosen: string[] = [];
+  #pressedEntries = 0;
+  #shouldClose = false;
+  #wasAskedAbout = false;
+
+  constructor(tab: HeldTab, frame: Frame, step: Step) {
+    this.#tab = tab;
+    this.#frame = frame;
+    this.#step = step;
+    this.#seeker = new Seeker(tab, frame);
+  }
+
+  /** Where the list is closed, the pointer is already on it. `isRisky` says that the person has agreed to this step. */
+  async choose(isOpen: boolean, isRisky: boolean): Promise<Finding | Withheld> {
+    this.#wasAskedAbout = isRisky;
+    const sentBefore = this.#tab.input.sent;
+    try {
+      if (!isOpen) await this.#open();
+      return await this.#chooseAll();
+    } catch (error) {
+      this.#tab.requireHeld();
+      const withheld = withheldBy(error);
+      if (this.#tab.input.sent === sentBefore) return withheld;
+      const done =
+        this.#chosen.length > 0
+          ? `${listed(this.#chosen)} was selected, and no more. `
+          : 'the list was opened, and nothing chosen. ';
+      return mismatch('value', done, ...withheld.why, ...(await this.#giveUp()));
+    }
+  }
+
+  async #open(): Promise<void> {
+    const opened = await clickAndJudge(this.#tab, this.#frame);
+    if ('code' in opened) throw new Withholding(opened);
+    if (this.#frame.gone || this.#tab.control.dialog) throw notFound('It opened no list: ', ...opened.detail, '.');
+    this.#shouldClose = true;
+    // Some lists open only from the keyboard.
+    if (opened.finding === 'nothing' && (await this.#frame.call('staysClosed'))) await this.#press('Alt+ArrowDown');
+  }
+
+  async #chooseAll(): Promise<Finding> {
+    const pending = this.#step.values.map((label) => ({ label, isBranch: false }));
+    let last: Finding | undefined;
+    for (let value = pending.shift(); value; value = pending.shift()) {
+      const steps = value.label.split(PATH_SEPARATOR).filter(Boolean);
+      if (steps.length > 1 && (await this.#isPath(value.label, steps))) {
+        pending.unshift(...steps.map((label, index) => ({ label, isBranch: index < steps.length - 1 })));
+        continue;
+      }
+      const entry = await this.#find(value.label);
+      const next = pending[0]?.label;
+      if (entry && next !== undefined && (await this.#unfold(entry, next, value.isBranch))) continue;
+      const isNeedless = !entry || (entry.isChosen && !value.isBranch);
+      const result = isNeedless ? undefined : await this.#pressEntry(entry);
+      const isOver = this.#frame.gone || this.#tab.control.dialog !== undefined;
+      if (result && next !== undefined && !isOver) {
+        const mayOpenLate = value.isBranch || result.evidence !== 'value' || result.finding !== 'effect';
+        if (await this.#enter(next, value.isBranch, mayOpenLate ? BRANCH_MS : 0)) continue;
+      }
+      if (result && next !== undefined && (value.isBranch || isOver))
+        return mismatch('value', ...result.detail, `; ${quote(next, 60)} could not be reached after that`);
+      if (result && (result.finding !== 'effect' || isOver)) return isOver ? result : this.#failed(result);
+      if (entry?.isCommand) last = result;
+      this.#chosen.push(entry?.label ?? value.label);
+      await this.#frame.call('leaveBranches');
+      if (next !== undefined) await this.#reopen();
+      else if (result && this.#chosen.length === 1) last = result;
+    }
+    return this.#finish(last);
+  }
+
+  /** A value with a separator is a path, unless an entry has all of it as its label. */
+  async #isPath(label: string, [first = '']: string[]): Promise<boolean> {
+    const whole = await this.#seeker.look(label);
+    if (!isMissing(whole) || whole.isHeld) return false;
+    return (label.includes('>') && !whole.search) || 'entry' in (await this.#seeker.look(first));
+  }
+
+  /** Nothing where the list has this choice already and no longer offers it. */
+  async #find(label: string): Promise<Entry | undefined> {
+    let offer = await this.#seeker.seek(label);
+    if ('entry' in offer && (await this.#frame.call('revealEntry'))) offer = await this.#seeker.look(offer.entry.label);
+    if ('entry' in offer) return offer.entry;
+    if ('problem' in offer) throw notFound(...offer.problem);
+    if (offer.isHeld) return undefined;
+    throw notFound(`The list no longer shows ${quote(label, 60)}.`);
+  }
+
+  /** Enters a branch that is open, or that has an arrow to open it without choosing it. */
+  async #unfold({ arrow }: Entry, next: string, isPath: boolean): Promise<boolean> {
+    if (!arrow) return this.#frame.call('enterOpenBranch', next, isPath);
+    await pointAt(this.#tab, { frame: this.#frame, id: arrow.handle.id }, 'click');
+    const unfolded = await clickAndJudge(this.#tab, this.#frame);
+    if ('code' in unfolded) throw new Withholding(unfolded);
+    return this.#enter(next, isPath, BRANCH_MS);
+  }
+
+  async #enter(next: string, isPath: boolean, withinMs: number): Promise<boolean> {
+    for (const deadline = performance.now() + withinMs; ; await pause(30)) {
+      if (await this.#frame.call('enterBranch', next, isPath)) return true;
+      if (performance.now() >= deadline) return false;
+    }
+  }
+
+  async #pressEntry(entry: Entry): Promise<Finding> {
+    const tab = this.#tab;
+    const frame = this.#frame;
+    await this.#requireHarmless(entry);
+    await pointAt(tab, { frame, id: entry.target.handle.id }, entry.isCommand ? 'click' : 'select');
+    await frame.call('beginChoice');
+    const result = await sendAndJudge(tab, {
+      frame,
+      send: () => tab.input.click('left', 1),
+      conclude: (mayLeave) => frame.call('concludeChoice', entry.isCommand, mayLeave),
+    });
+    if ('code' in result) throw new Withholding(result);
+    this.#pressedEntries++;
+    this.#seeker.forgetSearch();
+    if (result.evidence === 'value') return result;
+    return { ...result, detail: [`${quote(entry.label, 60)} was clicked; `, ...result.detail] };
+  }
+
+  /** A risky entry that is reached by a prefix or a path, or among others, has not been asked about. */
+  async #requireHarmless({ target, label, isCommand }: Entry): Promise<void> {
+    if (isAsWritten(this.#step, label) && (this.#wasAskedAbout || !isCommand)) return;
+    const list = await this.#frame.call('listControl');
+    const { risk, noteSent } = isCommand
+      ? await assessRisk(this.#tab, { action: 'click', values: [] }, target.handle)
+      : await assessRisk(this.#tab, { action: 'select', values: [label] }, list.handle);
+    if (!risk) return noteSent(label);
+    if (!isCommand)
+      throw notFound(`${quote(label, 60)} may be hard to take back. Select it alone, by its whole label.`);
+    this.#shouldClose = false;
+    throw notFound(target, ' may be hard to take back, so it needs a step of its own. Click it.');
+  }
+
+  async #reopen(): Promise<void> {
+    if (await this.#frame.call('isListOpen')) return;
+    const list = await this.#frame.call('listControl');
+    await pointAt(this.#tab, { frame: this.#frame, id: list.handle.id }, 'click');
+    await this.#open();
+  }
+
+  /** `single` is the verdict where the step came to one press, or ended with a command. */
+  async #finish(single: Finding | undefined): Promise<Finding> {
+    if (single && single.evidence !== 'value') return single;
+    const before = await this.#frame.call('reviewChoices');
+    const closing = await this.#close();
+    if (closing?.finding === 'mismatch')
+      return mismatch(closing.evidence, `${listed(this.#chosen)} was clicked; `, ...closing.detail);
+    const after = this.#frame.gone ? before : await this.#frame.call('reviewChoices');
+    const lost = [...new Set([...before.lost, ...after.lost])];
+    const shown = quote(after.shown.join(', '), 120);
+    if (lost.length > 0) return mismatch('value', `${listed(lost)} did not stay selected; the list shows ${shown}`);
+    const verb = this.#chosen.length > 1 ? 'are' : 'is';
+    const words = single?.detail ?? [
+      `${listed(this.#chosen)} ${verb} selected${this.#pressedEntries > 0 ? '' : ' already'}`,
+    ];
+    const showsMore = after.shown.some((text) => !this.#chosen.includes(text));
+    return effect(
+      'value',
+      ...words,
+      showsMore ? `; it shows ${shown}` : '',
+      ...(closing ? ['; ', ...closing.detail] : []),
+    );
+  }
+
+  async #failed(result: Finding): Promise<Finding> {
+    const earlier = this.#chosen.length > 0 ? [`${listed(this.#chosen)} was selected; `] : [];
+    await this.#close();
+    return { ...result, detail: [...earlier, ...result.detail] };
+  }
+
+  /** Leaves the list as it was found, and says so where that cannot be done. */
+  async #giveUp(): Promise<Phrase> {
+    if (this.#frame.gone || this.#tab.control.dialog) return [];
+    try {
+      await this.#seeker.undoSearch();
+      await this.#close();
+      return [];
+    } catch (error) {
+      this.#tab.requireHeld();
+      return [' The list could not be put back: ', ...withheldBy(error).why];
+    }
+  }
+
+  /** Closes a list that this step opened, which would cover the next target. Gives what is worth telling of that. */
+  async #close(): Promise<Finding | undefined> {
+    try {
+      if (!this.#shouldClose || !(await this.#frame.call('isListOpen'))) return undefined;
+      const way = await this.#frame.call('wayToCloseList');
+      // Some lists save their choices as they close.
+      const pressed = way === 'escape' ? await this.#press('Escape') : undefined;
+      if (pressed?.finding === 'mismatch' || pressed?.evidence === 'navigation') return pressed;
+      if (way !== 'none' && (await this.#frame.call('isListOpen'))) await this.#frame.call('blurList');
+      for (const deadline = performance.now() + CLOSING_MS; await this.#frame.call('isListOpen'); await pause(30)) {
+        if (way === 'none' || performance.now() > deadline) return effect('value', 'the list is still open');
+      }
+      return undefined;
+    } catch (error) {
+      if (error instanceof DocumentGone) return effect('navigation', 'the page then went on');
+      throw error;
+    }
+  }
+
+  async #press(chord: string): Promise<Finding | undefined> {
+    const pressing = await planPress(this.#tab, { action: 'press', values: [chord] });
+    const result = await pressing.perform();
+    return 'finding' in result ? result : undefined;
+  }
+}
