@@ -37,6 +37,7 @@ export interface Position {
   gap?: string;
 }
 
+const HEAD_DELAY_MS = 1000;
 const DELETED = "The journal's files were deleted or moved while the broker ran, so it starts again here.";
 
 interface Segment {
@@ -55,6 +56,8 @@ export class JournalWriter implements Journal {
   readonly #charts = drawCharts();
   #position: Position;
   #segment: Segment | undefined;
+  #synced: Position | undefined;
+  #headTimer: NodeJS.Timeout | undefined;
   #lost = 0;
   #closed = false;
 
@@ -79,6 +82,7 @@ export class JournalWriter implements Journal {
       segment.bytes += Buffer.byteLength(line);
       this.#position.seq += steps.length;
       this.#position.hash = hash;
+      if (sync) this.#markHeadSoon();
     } catch (error) {
       this.#abandonSegment(error);
       throw error;
@@ -161,8 +165,15 @@ export class JournalWriter implements Journal {
     segment.listed = true;
   }
 
-  #markHead(): void {
-    const { segment, seq, hash } = this.#position;
+  /** Later, so that no input waits for it, and only as far as what is synced, which a power cut cannot take back. */
+  #markHeadSoon(): void {
+    this.#synced = { ...this.#position };
+    this.#headTimer ??= setTimeout(() => this.#markHead(this.#synced), HEAD_DELAY_MS).unref();
+  }
+
+  #markHead({ segment, seq, hash } = this.#position): void {
+    clearTimeout(this.#headTimer);
+    this.#headTimer = undefined;
     this.#attempt('write head.json', () => writeHead(this.#directory, { version: 1, segment, seq, hash }));
   }
 

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { seal } from '../../runtime/journal/chain.ts';
 import { incidentLines } from '../../runtime/journal/incident.ts';
 import { JournalReader, NotAJournal } from '../../runtime/journal/reader.ts';
@@ -99,6 +99,20 @@ describe('writing', () => {
     expect(eventsIn(directory)[0].event.type).toBe('action.requested');
     expect(replayed(directory)).toMatchObject(CLEAN);
     expect(messages(directory)[0]).toMatch(/^note: The journal's files were deleted/);
+  });
+
+  test('a record of input that is cut from a segment still open is missed', () => {
+    vi.useFakeTimers();
+    onTestFinished(() => vi.useRealTimers());
+    const directory = scratch();
+    const script = new Script(directory);
+    script.click(script.claim(script.conversation('a'), 't1'));
+    vi.advanceTimersByTime(1000);
+    expect(messages(directory)).toEqual([]);
+    const sendsInput = (line) => line.includes('{"type":"dispatch"');
+    editLines(segmentsIn(directory)[0], (lines) => lines.slice(0, lines.findLastIndex(sendsInput)));
+    expect(messages(directory)).toEqual([expect.stringMatching(/^damage: Steps .* were cut from the end/)]);
+    script.close();
   });
 
   test('a follower sees each record once, through a half-written line and into new segments', () => {
