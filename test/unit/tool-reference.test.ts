@@ -43,6 +43,10 @@ test('docs/tools.md is what the definitions say (to rewrite it, run this file wi
     'DSH, `reins mcp` and `reins call` serve the same tools, and each description below is the one that the model reads. ' +
       'Results are plain text. Any tool can answer `refused CODE …` with the cause and the next step; ' +
       'wrong arguments give `refused INVALID_ARGUMENT`.',
+    'A slip with one meaning is taken as meant: `null` or `""` for an optional argument, JSON text for a list or object, ' +
+      'one step in place of a list, a number or boolean as text, and other capitals or separators in a name. ' +
+      '`browser_tabs` with only a `url` opens it. `browser_navigate` takes `refresh` and `go back` for moves, and ' +
+      'refuses any other lone word: write a host without a dot as `http://wiki`.',
     'This page is generated from `adapter/tools/definitions.ts` by `npx vitest run test/unit/tool-reference.test.ts -u`.',
     ...listTools(ToolOption.options).map(sectionOf),
   ];
