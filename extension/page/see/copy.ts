@@ -98,8 +98,8 @@ function enter(element: Element, { into, preformatted }: Task, tooDeep: boolean)
     if (tag === 'a') copy.setAttribute('href', maskUrl((element as HTMLAnchorElement).href).slice(0, 500));
     if (element instanceof HTMLOListElement) copy.setAttribute('start', String(element.start));
     if (tag === 'table' || tag === 'td') copy.append(unseenFactOf(element));
-    // Article extraction judges by these.
-    if (tag === 'div') copy.className = `${element.id} ${element.getAttribute('class') ?? ''}`.slice(0, 100);
+    if (tag === 'td') copySpans(element, copy);
+    copy.className = labelsOn(element);
   } else if (display !== 'inline' && display !== 'contents') into.append(' ');
   else if (element.localName === 'sup' && /^[-−\d]+$/.test(element.textContent)) into.append('^');
   if (style.contentVisibility === 'hidden') return undefined;
@@ -114,6 +114,19 @@ function enter(element: Element, { into, preformatted }: Task, tooDeep: boolean)
     legible: visible && (!hasText || isLegible(element, style)),
     preformatted: preformatted || tag === 'pre',
   };
+}
+
+/** What the page's author called an element, by which the article is told from what surrounds it. */
+function labelsOn(element: Element): string {
+  const labels = ['role', 'itemprop', 'id', 'class'].map((name) => element.getAttribute(name));
+  return [element.localName, ...labels].filter(Boolean).join(' ').slice(0, 200);
+}
+
+function copySpans(cell: Element, copy: Element): void {
+  for (const name of ['colspan', 'rowspan']) {
+    const span = cell.getAttribute(name) ?? cell.getAttribute(`aria-${name}`);
+    if (span) copy.setAttribute(name, span);
+  }
 }
 
 /** What a table's rows do not tell: how many more there are, and which column orders them. */
