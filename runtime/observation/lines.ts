@@ -33,10 +33,13 @@ export function headerOf(hold: Hold): string {
   return clipBytes(hold.tabLine(), 600);
 }
 
+export const LOADING = 'note: the page is still loading, and keeps its content hidden. Wait, then look again.';
+
 /** Says what a search did not cover, so that finding nothing is not taken for absence. */
-export function gapNotes({ unread, undrawn }: Gaps): string[] {
+export function gapNotes({ unread, undrawn, loading }: Gaps): string[] {
   const lists = [...new Set(undrawn)].slice(0, 3);
   return [
+    ...(loading ? [LOADING] : []),
     ...(lists.length > 0 ? [`note: only ${lists.join('; ')}. Scroll or filter to reach the rest.`] : []),
     ...(unread.length > 0 ? [`note: not searched: ${describeFrames(unread)}.`] : []),
   ];

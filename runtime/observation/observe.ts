@@ -3,7 +3,7 @@ import { quote } from '../protocol/quote.ts';
 import type { View } from '../protocol/seeing-link.ts';
 import { bytesOf, indent } from '../protocol/seen-line.ts';
 import { moreLine } from './cursors.ts';
-import { clipBytes, counted, fitting, headerOf, refOf, textOf } from './lines.ts';
+import { clipBytes, counted, fitting, headerOf, LOADING, refOf, textOf } from './lines.ts';
 import { type Change, type Shown, Sight } from './sight.ts';
 import { SiteMemory } from './site-memory.ts';
 
@@ -44,7 +44,8 @@ export async function firstWindow(
 
 function windowText(hold: Hold, view: View, lines: Shown[], dom: boolean | undefined): string[] {
   const text = lines.map((line) => indent(line.depth) + line.text);
-  if (lines.length === 0 && view.unfinished.length === 0) text.push('note: there is nothing more to see here.');
+  if (view.loading) text.push(LOADING);
+  else if (lines.length === 0 && view.unfinished.length === 0) text.push('note: there is nothing more to see here.');
   if (view.folded) text.push(FOLDED);
   if (view.listenersUnknown) text.push(LISTENERS_UNKNOWN);
   if (view.outlined)
@@ -86,6 +87,7 @@ export async function changesIn(hold: Hold, asked: 'after an action' | 'as a dif
   }
   const { changes, scrolledIn, newlyFolded } = sight.advance(view, shownOf(hold, view));
   const text = asked === 'as a diff' ? asPatch(changes, budgetOf(hold)) : inBrief(changes);
+  if (view.loading) text.push(LOADING);
   if (newlyFolded) text.push(FOLDED);
   if (scrolledIn > 0) text.push(`scrolled: ${scrolledIn} other lines came into view. Observe to see them.`);
   return text.length === 0 && asked === 'as a diff' ? ['note: no change since the last look.'] : text;

@@ -27,7 +27,10 @@ export async function readPage(
   target: Target | undefined,
   maxChars: number | undefined,
 ): Promise<ToolResult> {
-  const { markdown, complete, trimmed, undrawn } = await hold.send('see.markdown', { target, article: !target });
+  const { markdown, complete, trimmed, undrawn, loading } = await hold.send('see.markdown', {
+    target,
+    article: !target,
+  });
   const sites = SiteMemory.at(hold.call.home);
   const isLarge = !target && markdown.length > LARGE_CHARS;
   const sooner = isLarge && maxChars === undefined && sites.runsLarge(hold.url);
@@ -37,8 +40,8 @@ export async function readPage(
     sooner && 'note: cut sooner, as pages on this site proved large. maxChars gives more.',
     !complete && TOO_LARGE,
     // A frame that was not read says so in its place.
-    ...gapNotes({ undrawn, unread: [] }),
-    !markdown && 'note: there is no text to read here.',
+    ...gapNotes({ undrawn, loading, unread: [] }),
+    !markdown && !loading && 'note: there is no text to read here.',
   ].filter((note) => note !== false);
   return portion(hold, guarded(markdown), notes, maxChars ?? (sooner ? SOONER_CHARS : DEFAULT_CHARS), maxChars);
 }
@@ -84,6 +87,7 @@ export async function readAnswers(
     ...gapNotes({
       unread: readings.flatMap((reading) => reading?.unread ?? []),
       undrawn: readings.flatMap((reading) => reading?.undrawn ?? []),
+      loading: readings[0].loading,
     }),
     unread.length > 0 && `note: could not read ${unread.join(', ')}.`,
     !answered && `note: no passage answers ${quote(query, 60)}.${answers.length > 0 ? ' The nearest:' : ''}`,

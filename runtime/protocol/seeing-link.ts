@@ -59,6 +59,8 @@ const View = z.object({
   left: z.object({ above: z.number(), below: z.number() }).optional(),
   /** Not every element could be checked for listeners, so some that take clicks may show as text. */
   listenersUnknown: z.boolean().optional(),
+  /** The page is keeping all its content hidden. */
+  loading: z.boolean().optional(),
 });
 export type View = z.infer<typeof View>;
 
@@ -67,6 +69,8 @@ const Gaps = z.object({
   unread: z.array(UnreadFrame),
   /** For each list that has drawn only some of its rows, words that say so. */
   undrawn: z.array(z.string()),
+  /** The page is keeping all its content hidden. */
+  loading: z.boolean().optional(),
 });
 export type Gaps = z.infer<typeof Gaps>;
 

@@ -11,7 +11,7 @@ beforeAll(async () => {
 });
 afterAll(() => site.close());
 
-const contents = `export { roleOf } from './role.ts'; export { nameOf } from './name.ts';`;
+const contents = `export { roleOf } from './role.ts'; export { accessibleNameOf } from './name.ts';`;
 const stdin = { contents, resolveDir: `${ROOT}/extension/page/see` };
 const rules = buildSync({ stdin, bundle: true, write: false, globalName: 'rules' }).outputFiles[0].text;
 
@@ -30,7 +30,7 @@ async function compare(page) {
   const { result } = await session.send('Runtime.callFunctionOn', {
     objectId: objects[0].object.objectId,
     functionDeclaration:
-      '(...all) => all.map((each) => [rules.roleOf(each), rules.nameOf(each), each.outerHTML.slice(0, 200)])',
+      '(...all) => all.map((each) => [rules.roleOf(each), rules.accessibleNameOf(each, rules.roleOf(each)), each.outerHTML.slice(0, 200)])',
     arguments: objects.map(({ object }) => ({ objectId: object.objectId })),
     returnByValue: true,
   });

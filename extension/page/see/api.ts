@@ -1,4 +1,5 @@
 import { extract } from './extract.ts';
+import { awaitReveal, hidesEverything } from './hidden-root.ts';
 import { look } from './look.ts';
 import { markdown } from './markdown.ts';
 import { search } from './search.ts';
@@ -12,6 +13,8 @@ export const seeingApi = {
   markdown: asRead(markdown),
   extract: asRead(extract),
   shows: asRead(shows),
+  awaitReveal,
+  hidesEverything,
   setScene,
   frameBoxes,
   veilFrames,

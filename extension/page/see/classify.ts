@@ -1,10 +1,12 @@
 import { NAME_LIMIT } from '../../../runtime/protocol/seen-line.ts';
-import { overlaps } from './box.ts';
+import { crowdIn, isInCrowd } from './crowd.ts';
+import { belongsToControl, onlyWraps, repeatsParent, standsFor } from './duplicates.ts';
 import { hasAtMost, learnHandler } from './handlers.ts';
+import { isDrawnByLabel } from './hidden-inputs.ts';
 import type { Item } from './item.ts';
 import { isLegible } from './legibility.ts';
-import { actsAsButton, ariaRoleOf, isControlRole, isPlainRole } from './role.ts';
-import { labelsOf } from './tree.ts';
+import { actsAsButton, ariaRoleOf, isControlRole, isPlainRole, opensItself } from './role.ts';
+import { headerTableOf } from './tables.ts';
 import { isSeen } from './visibility.ts';
 
 const words = (list: string): Set<string> => new Set(list.split(/\s+/));
@@ -20,7 +22,8 @@ const MEDIA = words('audio canvas iframe video');
 const GAUGES = words('meter progressbar');
 const CELLS = words('cell columnheader gridcell rowheader');
 const OPAQUE_TAGS = words('audio canvas embed frame iframe img input meter object progress select textarea video');
-const REAL_CONTROLS = 'a[href], button, input, select, textarea';
+/** Controls that may have others in them, such as a tab's close icon. */
+const COMPOUND = words('clickable option tab treeitem');
 const TEXT_FIELDS = words('textbox searchbox');
 
 export interface Kind {
@@ -39,18 +42,28 @@ interface Place {
   parent?: Item;
   /** Whether to ask the page for its click handlers. */
   probes: boolean;
+  /** It is in the part of the page that was asked for. */
+  targeted: boolean;
 }
 
 /** How an element appears in an observation. */
-export function classify(element: Element, style: CSSStyleDeclaration, { muted, parent, probes }: Place): Kind {
+export function classify(element: Element, style: CSSStyleDeclaration, place: Place): Kind {
+  const { muted, parent, probes, targeted } = place;
   const tag = element.localName;
+  if (!targeted && isInCrowd(element)) return { role: 'generic', line: 'none', content: 'skipped' };
+  if (tag === 'svg' && crowdIn(element).size > 0) return { role: 'image', line: 'own', hasRef: true, content: 'shown' };
   let role = ariaRoleOf(element);
   if (isPlainRole(role)) {
-    if (probes && !muted) learnHandler(element);
-    const echoes = (): boolean => onlyWraps(element) || (muted && standsFor(element, parent));
-    if (actsAsButton(element, style.cursor) && !echoes()) role = 'clickable';
+    if (probes && (!muted || COMPOUND.has(parent?.role ?? ''))) learnHandler(element);
+    const isDuplicate = (): boolean =>
+      onlyWraps(element, probes) ||
+      belongsToControl(element) ||
+      ((muted || parent?.role === 'generic') && standsFor(element, parent));
+    if (actsAsButton(element, style.cursor) && !isDuplicate()) role = 'clickable';
   }
   const content = OPAQUE_TAGS.has(tag) ? 'skipped' : 'shown';
+  if (muted && repeatsParent(element, role, parent)) return { role, line: 'none', content };
+  if (opensItself(element, role)) return { role, line: 'own', hasRef: true, content };
   if (isControlRole(role)) return control(element, role, content);
   if (MEDIA.has(role) || tag === 'object' || tag === 'embed') {
     return { role: MEDIA.has(role) ? role : 'iframe', line: 'own', hasRef: true, content };
@@ -65,7 +78,8 @@ export function classify(element: Element, style: CSSStyleDeclaration, { muted, 
   if (role === 'image') {
     const named = isLabelled(element) || element.getAttribute('alt') || element.querySelector(':scope > title');
     const drawing = tag === 'svg' && !element.querySelector('text, a, foreignObject, [role], [onclick]');
-    return { role, line: named && !muted ? 'own' : 'none', content: drawing ? 'skipped' : content };
+    const isDecoration = tag !== 'img' && element.closest('[aria-hidden=true]') !== null;
+    return { role, line: named && !muted && !isDecoration ? 'own' : 'none', content: drawing ? 'skipped' : content };
   }
   if (CELLS.has(role)) {
     const sorts = role === 'columnheader' && (element.hasAttribute('aria-sort') || element.hasAttribute('tabindex'));
@@ -73,11 +87,13 @@ export function classify(element: Element, style: CSSStyleDeclaration, { muted, 
     if (sorts || actsAsButton(element, style.cursor)) return control(element, role, content);
   }
   if (role === 'row') return { role, line: 'none', hasRef: actsAsButton(element, style.cursor), content };
+  // The header's line stands for both.
+  if (role === 'table' && headerTableOf(element)) return { role, line: 'none', content };
   if (REGIONS.has(role) || (role === 'table' && holdsData(element)))
     return { role, line: 'own', hasRef: true, content };
   const focusable = element.hasAttribute('tabindex') && (element as HTMLElement).tabIndex >= 0;
-  const named =
-    !muted && NAMEABLE.has(role) && (isLabelled(element) || element.firstElementChild?.localName === 'legend');
+  const isNamedWrapper = (): boolean => role === 'generic' && onlyWraps(element, false);
+  const named = !muted && NAMEABLE.has(role) && (isLabelled(element) || hasLegend(element)) && !isNamedWrapper();
   // Such as a day of a calendar, whose clicks an ancestor handles.
   if (named && role === 'generic' && !element.firstElementChild && element.textContent.length < 60) {
     return control(element, role, content);
@@ -87,7 +103,8 @@ export function classify(element: Element, style: CSSStyleDeclaration, { muted, 
   if (focusable && isPlainRole(role) && !muted && hasAtMost(3, element) && element.textContent.length < 80) {
     // Widgets set empty stops around themselves to catch the focus.
     const isGuard = element.clientWidth * element.clientHeight === 0 && !element.textContent;
-    if (!isGuard) return control(element, role === 'none' ? 'generic' : role, content, true);
+    if (!isGuard && !onlyWraps(element, false))
+      return control(element, role === 'none' ? 'generic' : role, content, true);
   }
   return { role, line: 'none', content: content === 'shown' && namesAnother(element) ? 'muted' : content };
 }
@@ -101,33 +118,17 @@ function control(element: Element, role: string, content: Kind['content'], spell
     : { ...kind, content: 'muted' };
 }
 
-/** A wrapper with nothing in it but real controls adds nothing to their lines. */
-function onlyWraps(element: Element): boolean {
-  if (!element.firstElementChild || !hasAtMost(60, element) || isLabelled(element) || element.hasAttribute('draggable'))
-    return false;
-  const controls = [...element.querySelectorAll<HTMLElement>(REAL_CONTROLS)].filter(
-    ({ offsetWidth }) => offsetWidth > 4,
-  );
-  const lengthIn = ({ textContent }: Element): number => textContent.replace(/\s+/g, '').length;
-  const theirs = controls.reduce((sum, each) => sum + lengthIn(each), 0);
-  return controls.length > 0 && theirs >= lengthIn(element) && !element.querySelector('img:not(a *, button *)');
-}
-
-/** Whether a click on the control that it is in would land on it anyway. */
-function standsFor(element: Element, parent: Item | undefined): boolean {
-  const outer = parent?.hasRef && parent.node;
-  if (!(outer instanceof Element) || outer.textContent.trim() !== element.textContent.trim()) return false;
-  const { left, top, width, height } = outer.getBoundingClientRect();
-  const [x, y] = [left + width / 2, top + height / 2];
-  return overlaps(element.getBoundingClientRect(), { left: x, right: x + 1, top: y, bottom: y + 1 });
-}
-
 function lengthOf({ textContent }: Element): number {
   return textContent.length <= NAME_LIMIT ? 0 : textContent.slice(0, 20_000).replace(/\s+/g, ' ').length;
 }
 
 function isLabelled(element: Element): boolean {
   return Boolean(element.getAttribute('aria-label') || element.getAttribute('aria-labelledby'));
+}
+
+/** A fieldset that is hidden from screen readers only draws a field's outline. */
+function hasLegend(element: Element): boolean {
+  return element.firstElementChild?.localName === 'legend' && element.getAttribute('aria-hidden') !== 'true';
 }
 
 /** A table that only lays out a page has neither headers nor a caption. */
@@ -146,12 +147,6 @@ function namesAnother(element: Element): boolean {
   const parent = element.parentElement;
   if (element.localName !== 'legend' && element.localName !== 'caption') return false;
   return parent?.firstElementChild === element && !isLabelled(parent) && lengthOf(element) <= NAME_LIMIT;
-}
-
-/** Pages hide these inputs and draw their own, in a label that works the hidden one. */
-export function isDrawnByLabel(element: Element): boolean {
-  if (!(element instanceof HTMLInputElement) || !['checkbox', 'radio', 'file'].includes(element.type)) return false;
-  return labelsOf(element).some(isSeen);
 }
 
 export function isCell(role: string): boolean {

@@ -1,6 +1,8 @@
 import { maskUrl } from '../../../runtime/protocol/mask.ts';
 import { FRAME_MARK } from '../../../runtime/protocol/seen-line.ts';
 import { holdsDocument, slotFor } from '../frame-slots.ts';
+import { CONTINUES } from './flat-tables.ts';
+import { withoutGlyphs } from './icon-font.ts';
 import { isLegible } from './legibility.ts';
 import { inVisualOrder } from './order.ts';
 import type { Pace } from './pace.ts';
@@ -9,6 +11,7 @@ import { levelOf } from './route.ts';
 import { maskText } from './secrets.ts';
 import { checkedOf, shownValueOf } from './state.ts';
 import { styleOf } from './still.ts';
+import { headerTableOf } from './tables.ts';
 import { parentOf } from './tree.ts';
 import { isMostlyUndrawn, PARTLY_DRAWN, undrawnRowsIn, undrawnRowsOf } from './undrawn.ts';
 import { conceals } from './visibility.ts';
@@ -54,8 +57,9 @@ interface Copy {
   undrawn: string[];
 }
 
-/** What a person could see of some nodes, as plain markup in an inert document: flattened, masked and bounded. */
-export async function copyOf(nodes: Node[], pace: Pace): Promise<Copy> {
+/** What a person could see of some nodes, as plain markup in an inert document: flattened, masked and bounded.
+ * The `revealed` elements are read although they are transparent. */
+export async function copyOf(nodes: Node[], pace: Pace, revealed: Element[] = []): Promise<Copy> {
   const { body } = document.implementation.createHTMLDocument();
   const outer = nodes[0] && parentOf(nodes[0]);
   const legible = !outer || isLegible(outer, styleOf(outer));
@@ -70,9 +74,9 @@ export async function copyOf(nodes: Node[], pace: Pace): Promise<Copy> {
     else if (node instanceof Text && task.legible) {
       const text = node.substringData(0, room).replaceAll(FRAME_MARK, '');
       room -= text.length;
-      task.into.append(maskText(text));
+      task.into.append(maskText(withoutGlyphs(text)));
     } else if (node instanceof Element) {
-      const inner = enter(node, task, tasks.length > MAX_DEPTH);
+      const inner = isShown(node) || revealed.includes(node) ? enter(node, task, tasks.length > MAX_DEPTH) : undefined;
       if (inner) tasks.push(inner);
       if (inner && undrawn.length === 0 && isMostlyUndrawn(node)) undrawn.push(PARTLY_DRAWN);
     }
@@ -80,11 +84,15 @@ export async function copyOf(nodes: Node[], pace: Pace): Promise<Copy> {
   return { body, complete: true, undrawn };
 }
 
+function isShown(element: Element): boolean {
+  if (LEFT_OUT.has(element.localName) && !holdsDocument(element)) return false;
+  const style = styleOf(element);
+  return style.display === 'contents' || (element.checkVisibility() && !conceals(element, style));
+}
+
 function enter(element: Element, { into, preformatted }: Task, tooDeep: boolean): Task | undefined {
-  if (LEFT_OUT.has(element.localName) && !holdsDocument(element)) return undefined;
   const style = styleOf(element);
   const { display } = style;
-  if (display !== 'contents' && (!element.checkVisibility() || conceals(element, style))) return undefined;
   const visible = style.visibility === 'visible';
   const make = (tag: string): HTMLElement => into.appendChild(into.ownerDocument.createElement(tag));
   const standIn = standInFor(element);
@@ -98,6 +106,7 @@ function enter(element: Element, { into, preformatted }: Task, tooDeep: boolean)
     if (tag === 'a') copy.setAttribute('href', maskUrl((element as HTMLAnchorElement).href).slice(0, 500));
     if (element instanceof HTMLOListElement) copy.setAttribute('start', String(element.start));
     if (tag === 'table' || tag === 'td') copy.append(unseenFactOf(element));
+    if (tag === 'table' && headerTableOf(element)) copy.setAttribute(CONTINUES, '');
     if (tag === 'td') copySpans(element, copy);
     copy.className = labelsOn(element);
   } else if (display !== 'inline' && display !== 'contents') into.append(' ');

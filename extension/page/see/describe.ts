@@ -3,6 +3,8 @@ import { quote } from '../../../runtime/protocol/quote.ts';
 import { type Line, NAME_LIMIT } from '../../../runtime/protocol/seen-line.ts';
 import { overlaps } from './box.ts';
 import { purposeClue, stateClue } from './clues.ts';
+import { crowdIn } from './crowd.ts';
+import { isEditorInput } from './hidden-inputs.ts';
 import { boxOfItem, type Item } from './item.ts';
 import { isLegible } from './legibility.ts';
 import { collapse, nameOf } from './name.ts';
@@ -11,6 +13,7 @@ import { levelOf } from './route.ts';
 import { maskText } from './secrets.ts';
 import { checkedOf, isDisabled, shownValueOf, VALUE_LIMIT } from './state.ts';
 import { styleOf } from './still.ts';
+import { bodyTableOf, countHeaderRows, rowsOf } from './tables.ts';
 
 export type Description = Pick<Line, 'role' | 'name' | 'marks'>;
 
@@ -23,8 +26,6 @@ export interface Detail {
 type Mark = string | false | undefined | null;
 
 const ORDINARY_TYPES = new Set(['text', 'search', 'number', 'checkbox', 'radio', 'range', 'button', 'submit', 'image']);
-/** Empty, or only the private characters of an icon font. */
-const NAMELESS = /^[\s\p{Co}]*$/u;
 const LISTS = new Set(['list', 'listbox', 'feed', 'scrollable']);
 const DOM_ATTRIBUTES = ['id', 'class', 'name', 'role', 'data-testid', 'href', 'src'];
 
@@ -37,8 +38,9 @@ export function describe(item: Item, { dom, subject }: Detail = {}): Description
   const marks = [
     role === 'heading' && `h${levelOf(node)}`,
     ...valueMarks(node, name, item, node === subject),
-    !dom && isControlRole(role) && !item.spelledOut && NAMELESS.test(name) && purposeClue(node),
+    !dom && isControlRole(role) && !item.spelledOut && !name && purposeClue(node),
     (role === 'clickable' || role === 'generic') && stateClue(node),
+    node.localName === 'svg' && crowdIn(node).size > 0 && `clickables=${crowdIn(node).size}`,
     ...stateMarks(node, role),
     ...tableMarks(node, role),
     ...(item.scrolls ? scrollMarks(node) : []),
@@ -63,6 +65,7 @@ function shownName(element: Element, role: string, { spelledOut, hasRef }: Item)
 }
 
 function valueMarks(element: Element, name: string, { role, spelledOut }: Item, atLength: boolean): Mark[] {
+  if (isEditorInput(element)) return ['editor'];
   const value = shownValueOf(element);
   const limit = atLength ? 1200 : 200;
   if (value === undefined) {
@@ -131,6 +134,8 @@ function expansionOf(element: Element): Mark {
 function tableMarks(element: Element, role: string): Mark[] {
   const count = (name: string): number => Math.trunc(Number(element.getAttribute(name)));
   if (role === 'row') return [count('aria-rowindex') > 0 && `index=${count('aria-rowindex')}`];
+  // The stars of a rating all have one name.
+  if (role === 'radio') return [count('aria-posinset') > 0 && `index=${count('aria-posinset')}`];
   if (role === 'columnheader') {
     const sort = element.getAttribute('aria-sort') ?? '';
     return [['ascending', 'descending', 'other'].includes(sort) && `sorted=${sort}`];
@@ -141,14 +146,9 @@ function tableMarks(element: Element, role: string): Mark[] {
   }
   if (role !== 'table' && role !== 'grid' && role !== 'treegrid') return [];
   if (count('aria-rowcount') < 0) return ['rows=unknown'];
-  const rows = element instanceof HTMLTableElement ? element.rows : element.querySelectorAll('[role=row]');
-  let headers = 0;
-  while (headers < 5 && isHeaderRow(rows[headers])) headers++;
-  return [`rows=${(count('aria-rowcount') || rows.length) - headers}`];
-}
-
-function isHeaderRow(row: Element | undefined): boolean {
-  return Boolean(row?.querySelector('th, [role=columnheader]') && !row.querySelector('td, [role$=cell]'));
+  const body = bodyTableOf(element);
+  const rows = rowsOf(element).length + (body ? rowsOf(body).length : 0);
+  return [`rows=${(count('aria-rowcount') || rows) - countHeaderRows(element)}`];
 }
 
 function scrollMarks(element: Element): Mark[] {

@@ -1,4 +1,5 @@
 import { type Box, boxOf, overlaps } from './box.ts';
+import { withoutGlyphs } from './icon-font.ts';
 import { maskText } from './secrets.ts';
 
 /** What an element hands down to whatever is drawn inside it. */
@@ -88,11 +89,22 @@ export class TextRun {
     if (this.#start) this.#text += mark;
   }
 
+  /** Like `separate`, but before any text it is kept, to lead the line if one follows. */
+  leadOrSeparate(mark: string): void {
+    this.#text += mark;
+  }
+
   /** Ends the run, and gives its lines. */
   take(): Item[] {
-    const [start, raw, dropped, wanted] = [this.#start, this.#text, this.#dropped, this.#wanted];
+    const start = this.#start;
+    const raw = withoutGlyphs(this.#text);
+    const dropped = this.#dropped;
+    const wanted = this.#wanted;
+    this.#start = undefined;
+    this.#text = '';
+    this.#dropped = 0;
+    this.#wanted = false;
     if (!start) return [];
-    [this.#start, this.#text, this.#dropped, this.#wanted] = [undefined, '', 0, false];
     const spaced = raw.replace(/\s{2,}|[^\S ]/g, ' ');
     const plain = (spaced.includes('⏎') ? spaced.replace(/(?: ⏎){2,}/g, ' ⏎').replace(/^ ⏎| ⏎ $/g, '') : spaced).trim();
     // Punctuation that is left between two links says nothing.

@@ -2,6 +2,7 @@ import type { Resume, Since } from '../../../runtime/protocol/seeing-link.ts';
 import type { Line } from '../../../runtime/protocol/seen-line.ts';
 import { elementFor } from '../refs.ts';
 import { withChanges } from './changes.ts';
+import { hiddenRoots } from './hidden-root.ts';
 import { boxOfItem, type Item } from './item.ts';
 import { keyOf, nodeAt } from './keys.ts';
 import { findLayers, type Layers } from './modal.ts';
@@ -42,6 +43,8 @@ export interface Look {
   outline?: { entries: Line[]; bytes: number; omitted: number };
   left?: { above: number; below: number };
   gone?: string[];
+  /** It shows nothing because it is keeping its content hidden. */
+  loading?: boolean;
 }
 
 const TIME_MS = 1500;
@@ -59,6 +62,7 @@ export function look(request: LookRequest): Look {
   const legOf = new Map<Item, Resume['leg']>();
   const resume = fill(picks, request, route, layers, legOf);
   const result: Look = { lines: [], stamp, resume, folded: !subject && Boolean(layers.modal), scroll: scrollY };
+  if (picks.used === 0 && !request.resume && !subject) result.loading = hiddenRoots().length > 0;
   if (request.since) return { ...result, ...withChanges(picks, request.since, !resume, layers.modal) };
   if (resume && !route.within) {
     if (request.outline) {

@@ -1,6 +1,8 @@
 import type TurndownService from 'turndown';
 import { elementFor } from '../refs.ts';
 import { copyOf } from './copy.ts';
+import { flattenTables, laysOut } from './flat-tables.ts';
+import { hiddenRoots } from './hidden-root.ts';
 import { Pace } from './pace.ts';
 import { regionOf } from './route.ts';
 import { maskText } from './secrets.ts';
@@ -12,6 +14,8 @@ export interface Reading {
   /** Navigation and the like were left out. */
   trimmed: boolean;
   undrawn: string[];
+  /** The page is keeping all its content hidden. What it is about to show was read. */
+  loading: boolean;
 }
 
 const COPY_MS = 4000;
@@ -23,10 +27,13 @@ const BLOCKS = `${CONTAINERS}, p, pre, ul, ol, table, blockquote, dt, h1, h2, h3
 
 export async function markdown(request: { region?: number; article?: boolean }): Promise<Reading> {
   const nodes = request.region === undefined ? [document.documentElement] : regionOf(elementFor(request.region));
-  const { body, complete, undrawn } = await copyOf(nodes, new Pace(COPY_MS));
+  const hidden = request.region === undefined && window === top ? hiddenRoots() : [];
+  const transparent = hidden.filter((root) => root.checkVisibility());
+  const { body, complete, undrawn } = await copyOf(nodes, new Pace(COPY_MS), transparent);
   const length = body.textContent.length;
   const root = request.article ? articleIn(body, length) : body;
   const trimmed = root.textContent.length < length - 200;
+  flattenTables(root);
   const converter = createConverter();
   const pace = new Pace(CONVERT_MS);
   const parts: string[] = [];
@@ -40,6 +47,7 @@ export async function markdown(request: { region?: number; article?: boolean }):
     complete: complete && !pace.isOver,
     trimmed,
     undrawn,
+    loading: hidden.length > 0,
   };
 }
 
@@ -148,16 +156,6 @@ function listItem(content: string, item: HTMLElement): string {
     marker = `${number}. `;
   }
   return `\n${marker}${content.trim().replace(/\n+/g, `\n${' '.repeat(marker.length)}`)}\n`;
-}
-
-const layoutTables = new WeakMap<Element, boolean>();
-
-/** A table with headings, code or other tables in it arranges a page, and is read as the blocks that it holds. */
-function laysOut(part: Element): boolean {
-  const table = part.closest('table');
-  if (!table) return false;
-  if (!layoutTables.has(table)) layoutTables.set(table, table.querySelector('table, h1, h2, h3, pre') !== null);
-  return layoutTables.get(table) as boolean;
 }
 
 function withRule(content: string): string {

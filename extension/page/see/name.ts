@@ -1,5 +1,7 @@
+import { isLigature, withoutGlyphs } from './icon-font.ts';
 import { isLegible } from './legibility.ts';
-import { ariaRoleOf, isControlRole, roleOf } from './role.ts';
+import { labelNear, tooltipElementOf, tooltipOf } from './nearby-label.ts';
+import { ariaRoleOf, isControlRole, opensItself, roleOf } from './role.ts';
 import { isSecret, maskText } from './secrets.ts';
 import { onceWhileStill, styleOf } from './still.ts';
 import { childrenOf, labelsOf, referencedBy } from './tree.ts';
@@ -18,6 +20,8 @@ const KEPT_OUT = new Set(
   `alert alertdialog application article banner complementary contentinfo dialog document feed figure form grid group
   iframe log main menu menubar navigation radiogroup search status tablist tabpanel toolbar tree treegrid`.split(/\s+/),
 );
+
+const FIELD_ROLES = new Set(['combobox', 'listbox', 'searchbox', 'slider', 'spinbutton', 'switch', 'textbox']);
 
 const CAPTIONS = new Map([
   ['fieldset', 'legend'],
@@ -40,32 +44,63 @@ interface Reading {
   includeHidden: boolean;
   /** A heading is read as text, so what the eye misses in it is left out. */
   seenOnly: boolean;
+  /** The words that an icon font draws as pictures. They are the name only when there is no other. */
+  icons: string[];
 }
 
-/** The accessible name, by the rules of accname as Chrome applies them, within a bounded amount of work. */
+/** The accessible name or, for a control that has none, what a person would call it. */
 export function nameOf(element: Element, role = roleOf(element), { authored = true } = {}): string {
   const names = namesOf(element);
   const asked = `${role} ${authored}`;
-  names[asked] ??= computeName(element, role, authored);
+  names[asked] ??=
+    withoutEcho(accessibleNameOf(element, role, authored), element) ||
+    (authored ? tidy(inferredName(element, role)) : '');
   return names[asked];
 }
 
 const namesOf = onceWhileStill((_: Element): Record<string, string> => ({}));
 
-function computeName(element: Element, role: string, authored: boolean): string {
-  const reading = {
-    subject: element,
-    seen: new Set([element]),
-    nodes: 0,
-    referenced: false,
-    includeHidden: false,
-    seenOnly: role === 'heading',
-  };
+/** By the rules of accname as Chrome applies them, within a bounded amount of work, and without icons. */
+export function accessibleNameOf(element: Element, role: string, authored = true): string {
+  const reading = startReading(element, role === 'heading');
   const name =
-    (authored && authoredName(element, reading)) ||
-    (NAMED_BY_CONTENT.has(role) ? contentOf(element, reading).trim() : '') ||
-    hintOf(element);
-  return maskText(collapse(name)).slice(0, MAX_CHARACTERS);
+    (authored && tidy(authoredName(element, reading))) ||
+    (NAMED_BY_CONTENT.has(role) ? tidy(contentOf(element, reading)) : '');
+  return name || tidy(hintOf(element)) || tidy(reading.icons.join(' '));
+}
+
+/** The text that the eye finds in an element. */
+export function seenTextOf(element: Element): string {
+  return tidy(contentOf(element, startReading(element, true)));
+}
+
+function startReading(subject: Element, seenOnly: boolean): Reading {
+  return { subject, seen: new Set([subject]), nodes: 0, referenced: false, includeHidden: false, seenOnly, icons: [] };
+}
+
+function tidy(name: string): string {
+  return name && maskText(collapse(withoutGlyphs(name))).slice(0, MAX_CHARACTERS);
+}
+
+/** A picture's text often repeats the words beside it. */
+function withoutEcho(name: string, element: Element): string {
+  const half = name.slice(0, name.length / 2);
+  if (!half || name !== `${half} ${half}` || collapse(element.textContent).includes(name)) return name;
+  return element.querySelector('img, [role=img]') ? half : name;
+}
+
+function inferredName(element: Element, role: string): string {
+  if (FIELD_ROLES.has(role)) {
+    const label = labelNear(element);
+    const text = label instanceof Element ? seenTextOf(label) : label?.data;
+    return text?.replace(/[\s:：]+$/, '') || tooltipOf(element);
+  }
+  if (opensItself(element, role)) {
+    const [caption] = [...element.childNodes].filter((child) => child.textContent?.trim());
+    return caption instanceof Element ? withoutEcho(seenTextOf(caption), caption) : (caption?.textContent ?? '');
+  }
+  if (!isControlRole(role)) return '';
+  return tooltipOf(element) || (tooltipElementOf(element)?.textContent ?? '');
 }
 
 export function collapse(text: string): string {
@@ -157,10 +192,17 @@ function contentOf(element: Element, reading: Reading): string {
   let text = generated(element, '::before');
   for (const child of childrenOf(element)) {
     if (++reading.nodes > MAX_NODES || text.length > MAX_CHARACTERS) return text;
-    if (child instanceof Text) text += child.substringData(0, 4 * MAX_CHARACTERS).replace(/\s+/g, ' ');
+    if (child instanceof Text) text += wordsIn(child, element, reading);
     else if (child instanceof Element) text += textOf(child, reading);
   }
   return text + generated(element, '::after');
+}
+
+function wordsIn(node: Text, parent: Element, reading: Reading): string {
+  const text = node.substringData(0, 4 * MAX_CHARACTERS).replace(/\s+/g, ' ');
+  if (!isLigature(text, styleOf(parent))) return text;
+  reading.icons.push(text);
+  return ' ';
 }
 
 function generated(element: Element, pseudo: string): string {
@@ -174,5 +216,6 @@ function generated(element: Element, pseudo: string): string {
     .map((part) => part[1] ?? '')
     .join('')
     .replace(/\\(?:[\da-f]{1,6} ?|(.))/g, (_, literal?: string) => literal ?? ' ');
+  if (isLigature(text, style)) return '';
   return style.display === 'inline' || !text ? text : ` ${text} `;
 }

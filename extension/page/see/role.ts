@@ -100,6 +100,13 @@ export function isControlRole(role: string): boolean {
   return CONTROLS.has(role);
 }
 
+/** A menu that is its own button, and holds its items while it is closed. */
+export function opensItself(element: Element, role: string): boolean {
+  return (
+    role === 'menu' && element.matches('[aria-expanded], [aria-haspopup]') && (element as HTMLElement).tabIndex >= 0
+  );
+}
+
 export function isRole(word: string): boolean {
   return CONTROLS.has(word) || OTHER_ROLES.has(word);
 }

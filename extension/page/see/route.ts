@@ -1,5 +1,6 @@
 import type { Box } from './box.ts';
 import { indexAmong, STRIDE, stridesIn, WIDE } from './order.ts';
+import { bodyTableOf } from './tables.ts';
 import { parentOf } from './tree.ts';
 
 /** Which part of the page a walk covers. The conditions add up. */
@@ -84,8 +85,10 @@ export function levelOf(heading: Element): number {
   return Number(heading.getAttribute('aria-level') ?? /^h(\d)$/.exec(heading.localName)?.[1]) || 2;
 }
 
-/** What a target stands for when it is looked at: itself, or for a heading its whole section. */
+/** What a target stands for when it is looked at: itself, a heading's whole section, or a header's rows too. */
 export function regionOf(element: Element): Node[] {
+  const body = bodyTableOf(element);
+  if (body) return [element, body];
   if (!element.matches(HEADINGS)) return [element];
   const level = levelOf(element);
   const lengthOf = ({ textContent }: Element): number => textContent.trim().length;

@@ -5,6 +5,7 @@ import { slotFor } from '../frame-slots.ts';
 import { elementFor } from '../refs.ts';
 import { intersect } from './box.ts';
 import { type Description, describe, optionsMark } from './describe.ts';
+import { hiddenRoots } from './hidden-root.ts';
 import { boxOfItem, type Item, isOnScreen } from './item.ts';
 import { keyOf } from './keys.ts';
 import { type Matcher, matcherFor } from './matcher.ts';
@@ -37,6 +38,7 @@ export interface Findings {
   complete: boolean;
   /** The lists that have drawn only some of their rows. */
   undrawn: string[];
+  loading?: boolean;
 }
 
 interface Hit {
@@ -58,7 +60,8 @@ export async function search({ query, region }: { query: Query; region?: number 
   const findings = await (within ? searchIn(within, matcher, pace) : searchPage(matcher, pace));
   const wholePage = findings.total === 0 ? allRoots(document) : [document];
   const counted = undrawnRowsIn(within?.filter((node) => node instanceof Element) ?? wholePage);
-  return counted.length > 0 ? { ...findings, undrawn: counted } : findings;
+  const loading = findings.total === 0 && hiddenRoots().length > 0;
+  return { ...findings, undrawn: counted.length > 0 ? counted : findings.undrawn, loading };
 }
 
 async function searchPage(matcher: Matcher, pace: Pace): Promise<Findings> {

@@ -44,5 +44,5 @@ function valueIn(element: Element): string | undefined {
   const role = ariaRoleOf(element);
   if (!['combobox', 'textbox', 'searchbox'].includes(role)) return undefined;
   const text = element.innerText;
-  return role === 'combobox' ? collapse(text) : text.replace(/\n+/g, '\n').trim();
+  return role === 'combobox' ? collapse(text.replaceAll('\u200b', '')) : text.replace(/\n+/g, '\n').trim();
 }

@@ -49,9 +49,13 @@ export function referencedBy(element: Element, attribute: string): Element[] {
 export function labelsOf(element: Element): HTMLLabelElement[] {
   if (!('labels' in element)) return [];
   const around = element.closest<HTMLLabelElement>('label:not([for])');
-  const pointing =
-    element.id && element.isConnected ? labelsByTarget(element.getRootNode() as ParentNode).get(element.id) : [];
-  return [...(around ? [around] : []), ...(pointing ?? [])].filter(({ control }) => control === (element as Element));
+  return [...(around ? [around] : []), ...labelsFor(element)].filter(({ control }) => control === (element as Element));
+}
+
+/** The labels whose `for` is this element's id, whether or not it is of a kind that can have one. */
+export function labelsFor(element: Element): HTMLLabelElement[] {
+  if (!element.id || !element.isConnected) return [];
+  return labelsByTarget(element.getRootNode() as ParentNode).get(element.id) ?? [];
 }
 
 const labelsByTarget = onceWhileStill((root: ParentNode) =>

@@ -1,19 +1,23 @@
 import { isFlat, overlaps } from './box.ts';
-import { classify, isCell, isDrawnByLabel, type Kind } from './classify.ts';
+import { classify, isCell, type Kind } from './classify.ts';
 import { hasAtMost } from './handlers.ts';
+import { isDrawnByLabel, isTransparentControl, isWidgetInput } from './hidden-inputs.ts';
 import { imageOf } from './image-map.ts';
 import { type Item, isOnScreen, type Setting, TextRun } from './item.ts';
 import { isLegible } from './legibility.ts';
+import { seenTextOf } from './name.ts';
 import { inVisualOrder, STRIDE, WIDE } from './order.ts';
 import { isControlRole } from './role.ts';
 import { type Route, stridesFor, Trails } from './route.ts';
 import { rootSetting, settingIn, settingOf } from './setting.ts';
 import { rectOf, styleOf } from './still.ts';
+import { hasHeader, mergedCellsBefore, tableAround } from './tables.ts';
 import { conceals } from './visibility.ts';
 
 const NEVER_DRAWN = new Set(['head', 'script', 'style', 'noscript', 'template', 'defs', 'title', 'reins-presence']);
 
-const LIST_FIELD = 'input[role=combobox]';
+/** How much of a merged cell is repeated in the other rows and columns that it covers. */
+const REPEATED_LENGTH = 40;
 
 const STRUCK = new Set(['del', 's', 'strike']);
 
@@ -145,13 +149,18 @@ class Walk {
     const invisible = style.visibility !== 'visible';
     const drawn =
       ((concealed || invisible) && isDrawnByLabel(element)) ||
-      (concealed && rendered && !invisible && isListField(element));
+      (concealed && rendered && !invisible && isWidgetInput(element));
     if (concealed && !drawn && !(rendered && isTransparentControl(element, style))) return;
 
     const kind: Kind =
       invisible && !drawn
         ? { role: 'generic', line: 'none', content: element.matches('textarea, select, iframe') ? 'skipped' : 'shown' }
-        : classify(element, style, { muted: level.muted, parent: level.parent, probes: !this.#route.skim });
+        : classify(element, style, {
+            muted: level.muted,
+            parent: level.parent,
+            probes: !this.#route.skim,
+            targeted: inside && this.#within !== undefined,
+          });
     const inner =
       kind.content === 'skipped' || display === 'inline' || boxless
         ? { setting, scrolls: false }
@@ -161,7 +170,7 @@ class Walk {
       if (kind.line === 'none') kind.role = 'scrollable';
       Object.assign(kind, { line: 'own', hasRef: true });
     }
-    if (inRow && isCell(kind.role) && this.#group && this.#group.cells++ > 0) this.#run.separate(' | ');
+    if (inRow && isCell(kind.role) && this.#group) this.#startCell(this.#group, element);
     const opensGroup = kind.line === 'none' && !this.#group && !level.muted && isSmallGroup(element, kind.role);
     if (kind.role === 'row' && kind.hasRef && !opensGroup) kind.line = 'own';
 
@@ -207,6 +216,19 @@ class Walk {
     if (strides) this.#misses++;
   }
 
+  /** Keeps each cell under its heading, past merged cells and empty ones. With no cell, ends the row. */
+  #startCell(row: Group, cell?: Element): void {
+    const element = row.head.node as Element;
+    const repeated = mergedCellsBefore(element, cell).map(repeatedTextOf);
+    const table = tableAround(element);
+    const mayLead = row.items.length === 0 && table !== undefined && hasHeader(table);
+    for (const text of cell ? [...repeated, ''] : repeated) {
+      const mark = row.cells++ > 0 ? ` | ${text}` : text;
+      if (mayLead) this.#run.leadOrSeparate(mark);
+      else this.#run.separate(mark);
+    }
+  }
+
   #isOffRoute(element: Element, level: Level, setting: Setting, within: boolean): boolean {
     if (level.index < level.start || !within) return true;
     if (!this.#route.screen) return Boolean(this.#route.covered?.has(element));
@@ -220,6 +242,7 @@ class Walk {
 
   #leave(level: Level): void {
     this.#levels.pop();
+    if (level.opensGroup && this.#group?.head.role === 'row') this.#startCell(this.#group);
     if (level.edge === 'line') this.#endText();
     else if (level.edge === 'space') this.#run.separate(' ');
     if (level.opensGroup && this.#group) this.#endGroup(this.#group);
@@ -252,22 +275,12 @@ class Walk {
   }
 }
 
+function repeatedTextOf(cell: Element): string {
+  const text = seenTextOf(cell);
+  return text.length > REPEATED_LENGTH ? `${text.slice(0, REPEATED_LENGTH).toWellFormed()}…` : text;
+}
+
 function isSmallGroup(element: Element, role: string): boolean {
   if ((role !== 'row' && role !== 'listitem') || !hasAtMost(role === 'row' ? 150 : 24, element)) return false;
   return element.textContent.length < 900 && !element.querySelector('table, li, h1, h2, h3');
-}
-
-/** A list that shows its choice as text makes its own field transparent, or a wrapper that holds nothing else. */
-function isListField(element: Element): boolean {
-  const wraps = hasAtMost(2, element) && !element.textContent && element.querySelector(`:scope > ${LIST_FIELD}`);
-  if (!wraps && !element.matches(LIST_FIELD)) return false;
-  // The walk got here, so whatever is further out is shown.
-  return !styleOf(element).clipPath.startsWith('inset') && rectOf(element).right + scrollX > 0;
-}
-
-/** A real control under a drawn one, or one that shows only while the pointer is near. */
-function isTransparentControl(element: Element, style: CSSStyleDeclaration): boolean {
-  if (Number(style.opacity) >= 0.1 || !element.matches('input, select, button, [role=button]')) return false;
-  const { width, height, right, bottom } = rectOf(element);
-  return width > 4 && height > 4 && right + scrollX > 0 && bottom + scrollY > 0;
 }

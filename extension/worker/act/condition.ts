@@ -72,6 +72,9 @@ async function check(tab: HeldTab, { text, gone, url, target, load }: Condition)
   const top = await tab.frames.top();
   if (url && !(top.allowed && isAt(top.url, url))) return { unmet: ['the address is ', { address: top.url }] };
   if (load && !(await top.call('isLoaded'))) return { unmet: ['the page is still loading'] };
+  if ((load || gone) && (await top.call('hidesEverything'))) {
+    return { unmet: ['the page is still loading, and keeps its content hidden'] };
+  }
   if (text) {
     const presence = await presenceOfText(top, text);
     if (!presence.shown) return notShown(quote(text, 60), presence);

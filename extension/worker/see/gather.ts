@@ -25,8 +25,8 @@ export async function search(frame: Frame, query: Query, region?: number): Promi
       where: point ? await pointOnPage(frame, point) : away,
     })),
   );
-  const { total, complete, undrawn, slots } = found;
-  const findings: Findings = { matches, total, complete, undrawn, unread: [] };
+  const { total, complete, undrawn, loading, slots } = found;
+  const findings: Findings = { matches, total, complete, undrawn, loading, unread: [] };
   const inner = await inSubframes(
     frame,
     slots.map(({ slot }) => slot),
@@ -57,6 +57,7 @@ export async function markdown(
   request: { region?: number; article?: boolean },
 ): Promise<Reading & { unread: UnreadFrame[] }> {
   await frame.tab.whileHeld(() => frame.load(LIBRARIES));
+  if (!frame.parent && request.region === undefined) await frame.call('awaitReveal');
   const reading = await frame.call('markdown', request);
   // Text and the slots of frames take turns.
   const pieces = reading.markdown.split(FRAME_MARK);

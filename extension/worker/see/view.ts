@@ -115,7 +115,13 @@ export async function view(tab: HeldTab, request: ViewRequest): Promise<View> {
   }
 
   const { frame, region } = await startOf(tab, request.target);
-  const { look, ...part } = await lookInto(frame, { budget, dom, region, outline, screenOnly, depth: 0 });
+  const firstRequest = { budget, dom, region, outline, screenOnly, depth: 0 };
+  let first = await lookInto(frame, firstRequest);
+  if (first.look.loading && !request.quick) {
+    await frame.call('awaitReveal');
+    first = await lookInto(frame, firstRequest);
+  }
+  const { look, ...part } = first;
   const asked = Object.keys(since ?? {});
   const alive = await Promise.all(asked.map((each) => each in looks || tab.frames.byDocument(each)));
   return {
@@ -131,6 +137,7 @@ export async function view(tab: HeldTab, request: ViewRequest): Promise<View> {
       entries: look.outline.entries.map((entry) => ({ ...entry, document })),
     },
     left: look.left,
+    loading: look.loading,
     listenersUnknown: !listenersKnown,
   };
 }
