@@ -211,7 +211,7 @@ test('a question that the client cannot show is asked in the view', async () => 
   await expect.poll(view.status).toMatch(/no tab/);
   const asking = await stack.connectAgent(['--approval', 'per-action'], { elicitation: false });
   const opening = openOwn(asking, stack.site.page(painted(BLUE)));
-  await view.press('Allow');
+  await view.press('Allow once');
   await opening;
   await view.shows(BLUE);
   await asking.close();
