@@ -1,6 +1,6 @@
 // All that an unclaimed page runs: listeners that report nothing until the worker connects. They are added before
 // the page's own, so that the page can neither hide the person's input nor receive ours where it was not aimed.
-import { type PageNotice, POINTER_MARK } from '../../runtime/protocol/page-link.ts';
+import { CONTROLS_MARK, type PageNotice, POINTER_MARK } from '../../runtime/protocol/page-link.ts';
 import { holdsUnsentText, noteEdit } from './unsent.ts';
 
 export interface Sentinel {
@@ -88,6 +88,10 @@ function start(): Sentinel {
     from: chrome.runtime.Port,
     { id, method, args }: { id: number; method: string; args: ArrayLike<never> },
   ) {
+    if (document.documentElement?.hasAttribute(CONTROLS_MARK)) {
+      const why = ["That is DSH's own page, where an agent could approve itself. Use another tab."];
+      return from.postMessage({ id, fault: { code: 'ORIGIN_DENIED', why } });
+    }
     const reply = await (async () => ({ result: await sentinel.api[method]?.(...Array.from(args)) }))().catch(
       (error) => ({
         fault: error?.withheld ?? { code: 'UNAVAILABLE', why: [`The page could not be read (${error?.name}).`] },

@@ -35,3 +35,6 @@ export type PageNotice =
   | { notice: 'copied'; text: string };
 
 export const MAX_SELECTION_CHARS = 10_000;
+
+/** On the root element of a page where an agent could approve itself, under whatever address that page is reached. */
+export const CONTROLS_MARK = 'data-reins-controls';

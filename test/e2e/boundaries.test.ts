@@ -159,3 +159,13 @@ test('a flood of calls is refused past the limit, while Stop and other clients a
   expect(await client.request('stop', null)).toEqual({ revoked: 2 });
   await expect.poll(() => answers.length).toBe(150);
 });
+
+test("DSH's page is neither read nor worked at an address that the broker does not know for it", async () => {
+  const tab = await stack.claim(`<html data-reins-controls><body>${COUNTER}`);
+  const presses = [add, { action: 'click', target: '20,15' }, { action: 'press', value: 'Enter' }];
+  await tab.page.focus('button');
+  for (const step of presses) expect(await tab.act(step)).toMatch(/^refused ORIGIN_DENIED/);
+  for (const tool of ['browser_observe', 'browser_read', 'browser_screenshot'])
+    expect(await tab.call(tool)).toMatch(/^refused ORIGIN_DENIED/);
+  expect(await tab.text('#n')).toBe('0');
+});

@@ -1,3 +1,4 @@
+import { CONTROLS_MARK } from '../../../runtime/protocol/page-link.ts';
 import { placeSettings } from '../compat.ts';
 import { NAMESPACE } from '../web-link.ts';
 import { Card } from './card.tsx';
@@ -48,6 +49,7 @@ async function addRows(context: ClientContext, server: Server): Promise<void> {
 
 export function apply(root: ClientContext): void {
   attempt('client', () => {
+    document.documentElement.setAttribute(CONTROLS_MARK, '');
     root.inject(['connection', 'sessions'], (context) => {
       attempt('window reports', () => context.effect(() => reportVisibility(context, serverOf(context))));
     });
