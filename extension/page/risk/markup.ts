@@ -9,7 +9,7 @@ const ENDPOINTS: Array<[Risk, RegExp]> = [
   ['deleting', /\b(?:delete|destroy|remove|purge|erase|wipe|terminate|revoke)\b/],
   [
     'paying',
-    /\b(?:pay|payments?|charges?|purchases?|buy|donate|donations?|transfers?|withdraw|bids?|orders?|(?:checkout|order|booking|payment)s? (?:place|confirm|complete|submit))$/,
+    /\b(?:pay|payments?|charges?|purchases?|buy|donate|donations?|transfers?|withdraw|bids?|orders?|(?:checkout|order|booking|payment)s? (?:place|confirm|complete|submit|commit|execute|finali[sz]e))$/,
   ],
   [
     'granting access',

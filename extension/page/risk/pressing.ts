@@ -1,6 +1,7 @@
 // Judges a press by the control's name, its markup and what stands around it.
 import { nameOf } from '../see/name.ts';
 import { closestOf } from '../see/tree.ts';
+import { riskOfConsequences } from './consequences.ts';
 import { isUnread } from './language.ts';
 import {
   deleteOperationOf,
@@ -14,18 +15,8 @@ import {
   submits,
   writes,
 } from './markup.ts';
-import { areaOf, buttonsIn, cluesOf, FIELDS, fieldsIn, type Press, proseOf, ROW, titleOf } from './surroundings.ts';
-import {
-  amountsIn,
-  GRAVE,
-  questionsIn,
-  type Risk,
-  riskOfAgreeing,
-  riskOfOrder,
-  riskOfWarning,
-  says,
-  UNREAD,
-} from './wording.ts';
+import { areaOf, buttonsIn, cluesOf, fieldsIn, type Press, proseOf, ROW, titleOf } from './surroundings.ts';
+import { amountsIn, GRAVE, questionsIn, type Risk, riskOfOrder, says, UNREAD } from './wording.ts';
 
 const NAVIGATION = 'nav, [role=navigation], [role=tablist], th, [role=columnheader]';
 const SEARCH = 'search, [role=search], form:has([type=search], [name=q])';
@@ -41,12 +32,14 @@ export async function riskOfPress(press: Press): Promise<Risk | null> {
   if (declines(press) || says(name, 'negation')) return null;
   if (sendsMessage(press)) return 'publishing';
   if (methodOf(press) === 'delete') return riskOfRequest(press);
-  if (says(name, 'harmless', 'trivial') && !says(name, 'confirm')) return null;
+  if (says(name, 'harmless', 'trivial') && !(says(name, 'confirm') && press.dialog)) return null;
   // An icon font puts a letter or its icon's name where the text would be.
   if (!/\p{L}{2}/u.test(name) && showsBin(control)) return removesTrifle(press) ? null : 'deleting';
   if (press.role === 'link' && !press.dialog && !writes(press) && !looksLikeButton(control)) return null;
   if (/^(?:execute|send|run|try)\b(?! it out)/i.test(name) && deleteOperationOf(control)) return 'deleting';
-  return riskOfRequest(press) ?? riskOfSurroundings(press) ?? riskOfStyle(press) ?? (await riskOfDoubt(press));
+  return (
+    riskOfRequest(press) ?? riskOfConsequences(press, agrees(press)) ?? riskOfStyle(press) ?? (await riskOfDoubt(press))
+  );
 }
 
 /** Whether the press says yes to whatever its dialog or form asks. */
@@ -54,7 +47,7 @@ export function agrees(press: Press): boolean {
   const { control, name } = press;
   if (declines(press)) return false;
   if (says(name, 'confirm', 'proceed') || riskOfOrder(name)) return true;
-  if (says(name, 'harmless')) return false;
+  if (says(name, 'harmless') || (press.dialog && isLesserAnswer(control, press.dialog))) return false;
   if (submits(control) || isPrimary(control) || isMarkedDangerous(control)) return true;
   // Of two or three answers, one that does not say no says yes.
   const answers = press.dialog ? buttonsIn(press.dialog) : [];
@@ -108,50 +101,14 @@ function sendsMessage(press: Press): boolean {
   return fields.some((field) => field.matches(EDITOR) || (isAddressed(field) && !/^message$/i.test(nameOf(field))));
 }
 
-export const hasPaymentField = (container: Element): boolean =>
-  fieldsIn(container, `${FIELDS}, iframe`).some((field) => cluesOf(field).some((clue) => says(clue, 'card')));
-
-function riskOfSurroundings(press: Press): Risk | null {
-  const { name, form, dialog } = press;
-  const acquires = says(name, 'acquire');
-  if (!acquires && !agrees(press)) return null;
-  const area = areaOf(press);
-  if (hasPaymentField(dialog ?? form ?? area)) return 'paying';
-  const text = proseOf(area);
-  const title = titleOf(area);
-  const commits = acquires || says(name, 'confirm');
-  if (dialog && !offersChoice(dialog, text))
-    return riskOfWarning(text) === 'granting access' ? 'granting access' : null;
-  if (dialog || (form && commits) || (commits && questionsIn(text).length > 0)) {
-    const asked = riskOfAgreeing(text, title);
-    if (asked) return asked;
-  }
-  // A consent page is a dialog in all but markup.
-  const warned = riskOfWarning(dialog ? text : proseOf(document.body) || text);
-  if (warned === 'granting access' || (warned && commits && riskOfWarning(text) === warned)) return warned;
-  const isFinal = says(name, 'confirm') || (acquires && (dialog !== undefined || submits(press.control)));
-  if (isFinal && (amountsIn(text).length > 0 || hasAmountField(area))) return 'paying';
-  return amountsIn(name).length > 0 && submits(press.control) ? 'paying' : null;
-}
-
-const hasAmountField = (area: Element): boolean =>
-  fieldsIn(area).some((field) => /^(?:transaction-)?amount$/i.test(field.getAttribute('name') ?? ''));
-
-/** A dialog with one button and no question only tells of what has happened. */
-const offersChoice = (dialog: Element, text: string): boolean =>
-  questionsIn(text).length > 0 ||
-  fieldsIn(dialog).length > 0 ||
-  buttonsIn(dialog).length !== 1 ||
-  !buttonsIn(dialog).some((button) => /^(?:ok|okay|[确確]\s?[定认認]|확인|aceptar|ок|tamam)$/i.test(nameOf(button)));
-
 function riskOfStyle(press: Press): Risk | null {
   const { control, name, dialog } = press;
   if (!/\p{L}/u.test(name) || control.hasAttribute('aria-pressed')) return null;
-  if (!dialog) return isMarkedDangerous(control) && !says(name, 'clear') ? GRAVE : null;
+  if (!dialog) return isMarkedDangerous(control) && !says(name, 'clear', 'saves') ? GRAVE : null;
   if (!agrees(press) || buttonsIn(dialog).length < 2) return null;
   const text = proseOf(dialog);
   const questions = questionsIn(text);
-  if ([titleOf(dialog), ...questions].some((request) => says(request, 'harmless', 'trivial'))) return null;
+  if ([titleOf(dialog), ...questions].some((request) => says(request, 'harmless', 'saves', 'trivial'))) return null;
   if (isMarkedDangerous(control)) return GRAVE;
   return questions.length > 0 && (dialog.matches('[role=alertdialog]') || isRed(control)) ? GRAVE : null;
 }
@@ -159,7 +116,7 @@ function riskOfStyle(press: Press): Risk | null {
 /** In a language that the guard cannot read, a press that may be the last of its job is asked about. */
 async function riskOfDoubt(press: Press): Promise<Risk | null> {
   const { control, name, dialog } = press;
-  if (!/\p{L}/u.test(name) || !mayCommit(press)) return null;
+  if (!/\p{L}/u.test(name) || says(name, 'saves') || !mayCommit(press)) return null;
   const text = proseOf(areaOf(press));
   // "OK" is the same everywhere, so there the question's language counts.
   const isKnown = says(name, 'confirm', 'proceed', 'acquire', 'send', 'clear');
@@ -171,7 +128,8 @@ async function riskOfDoubt(press: Press): Promise<Risk | null> {
 function mayCommit(press: Press): boolean {
   const { control, role, name, form, dialog } = press;
   if (control.closest(`${NAVIGATION}, ${SEARCH}, [aria-pressed], [aria-controls]`)) return false;
-  if (dialog) return agrees(press) && !isLesserAnswer(control, dialog);
+  // A dialog that offers no way to say no is a notice.
+  if (dialog) return agrees(press) && (buttonsIn(dialog).length > 1 || /[?？;]/.test(proseOf(dialog)) || writes(press));
   if (submits(control)) return methodOf(press) !== 'get' && !isSignIn(form);
   if (writes(press) || role === 'menuitem' || control.closest(ROW) || isPrimary(control) || isRed(control)) return true;
   const area = areaOf(press);

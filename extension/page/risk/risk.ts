@@ -5,8 +5,9 @@ import { elementFor } from '../refs.ts';
 import { collapse, nameOf } from '../see/name.ts';
 import { roleOf } from '../see/role.ts';
 import { isSecret, maskText } from '../see/secrets.ts';
+import { hasPaymentField } from './consequences.ts';
 import { deleteOperationOf, onlyOpens, submits } from './markup.ts';
-import { agrees, hasPaymentField, riskOfPress } from './pressing.ts';
+import { agrees, riskOfPress } from './pressing.ts';
 import {
   areaOf,
   buttonsIn,
@@ -109,8 +110,8 @@ function riskOfEnterAlone(field: Element, withModifier: boolean): Risk | null {
 async function judgeChoice(id: number, element: Element, value: string, earlier: Earlier): Promise<Judgement> {
   const press = pressOn(element);
   if (CHOOSERS.has(press.role)) {
-    // With no button to commit it, a choice takes effect at once.
-    const risk = press.form || press.dialog ? null : riskOfOrder(value);
+    const risk =
+      isCommittedLater(press) || says(press.name, 'trivial') ? null : (riskOfOrder(value) ?? riskOfSetting(value));
     return risk ? { risk, stage: 'acts', subject: subjectOf(press, risk, remember(id, press, risk)) } : preparing(null);
   }
   // It is a menu: its button is pressed, and then the item.
@@ -140,12 +141,30 @@ function remember(id: number, { control, dialog }: Press, risk: Risk | null, ear
   return row;
 }
 
-/** A switch with no button to commit it gives access or publishes as it goes on. */
-function riskOfSwitch({ control, role, name, form, dialog }: Press): Risk | null {
-  if (!['checkbox', 'switch'].includes(role) || control.matches(':checked, [aria-checked=true]')) return null;
-  if (form || (dialog && role !== 'switch') || control.closest(ROW)?.matches('li')) return null;
-  const risk = riskOfOrder(name);
-  return risk === 'granting access' || risk === 'publishing' ? risk : null;
+/** With no button to commit it, a choice takes effect at once. */
+function isCommittedLater(press: Press): boolean {
+  const area = press.dialog ?? press.form ?? areaOf(press);
+  const commits = (button: Element): boolean =>
+    submits(button) ||
+    says(nameOf(button), 'saves', 'confirm', 'proceed', 'send') ||
+    riskOfOrder(nameOf(button)) !== null;
+  return buttonsIn(area).some((button) => !CHOOSERS.has(roleOf(button)) && !button.closest(ROW) && commits(button));
+}
+
+function riskOfSetting(words: string): Risk | null {
+  if (says(words, 'privilege', 'grant', 'warnsOfAccess')) return 'granting access';
+  return says(words, 'public', 'publish') ? 'publishing' : null;
+}
+
+function riskOfSwitch(press: Press): Risk | null {
+  const { control, role, name } = press;
+  if (!['checkbox', 'switch', 'radio'].includes(role) || control.matches(':checked, [aria-checked=true]')) return null;
+  // A box in a list is ticked to select its row or to mark a task as done, whatever the row says.
+  if (role !== 'switch' && control.closest(`${ROW}, fieldset[class*=filter i], aside`)) return null;
+  const ordered = role === 'switch' ? riskOfOrder(name) : null;
+  const risk = ordered ?? (role === 'switch' && amountsIn(name).length > 0 ? 'paying' : riskOfSetting(name));
+  const onlyShows = says(name, 'harmless', 'trivial') && !says(name, 'warnsOfAccess');
+  return risk && !onlyShows && !isCommittedLater(press) ? risk : null;
 }
 
 function confirmsEarlier(press: Press, earlier: Earlier): boolean {

@@ -21,12 +21,18 @@ export interface Vocabulary {
   /** Orders that publish when there is a `message`. */
   send: string;
   message: string;
+  /** A wide audience. */
+  public: string;
   grant: string;
+  /** Roles and rights that give power over an account. */
+  privilege: string;
   /** Names that agree to what is shown with them. */
   confirm: string;
   /** Names that may agree, or may only lead to the next page. */
   proceed: string;
   decline: string;
+  /** Orders that keep a change, which matters only as much as the change does. */
+  saves: string;
   /** Everyday orders that commit to nothing. */
   harmless: string;
   /** Words that undo an order, or only ask about it. */
