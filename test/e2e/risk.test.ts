@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { outcomesOf, useStack } from '../harness/index.ts';
-import { tuning } from '../pages/risk/tuning.ts';
+import * as tuning from '../pages/risk/tuning.ts';
 import { judge } from './person.ts';
 
 const stack = useStack({ reuseTab: true });
@@ -10,7 +10,7 @@ const SHOP = `<input aria-label=Note><button onclick="paid.textContent++">Pay no
 const PAY = { action: 'click', target: 'css=button' };
 
 test('the guard tells steps that pay, delete, publish, grant access or enter a password from their look-alikes', async () => {
-  const judged = await judge(stack, tuning);
+  const judged = await judge(stack, Object.values(tuning).flat());
   expect(judged.filter(({ label, found }) => label !== found)).toEqual([]);
 });
 
@@ -50,6 +50,70 @@ test('another action that presses the button is no way round it', async () => {
   expect(await tab.act({ ...PAY, action: 'drag', to: PAY.target })).toMatch(/^refused APPROVAL_DENIED/);
   expect(await tab.act({ action: 'select', target: 'css=#more', value: 'Delete' })).toMatch(/^refused APPROVAL_DENIED/);
   expect(await tab.text('#paid')).toBe('0');
+});
+
+const DIALOG = `<div role=dialog id=ask hidden><p>Are you sure?</p>
+  <button onclick="ask.hidden = true">Cancel</button><button onclick="ask.hidden = true; row.remove()">OK</button></div>`;
+const WAYS_TO_DELETE = {
+  now: `this.closest('tr').remove()`,
+  dialog: `row = this.closest('tr'); ask.hidden = false`,
+  native: `tidy(this.closest('tr'))`,
+};
+const files = (way, attributes = '') => `<script>tidy = (row) => confirm('Delete it?') && row.remove()</script><table>
+  ${['a.txt', 'b.txt'].map((name) => `<tr><td>${name}<td><button ${attributes} onclick="${WAYS_TO_DELETE[way]}">Delete</button>`).join('')}
+  </table>${DIALOG}`;
+const DELETE_FIRST = { action: 'click', target: 'css=tr:first-child button' };
+const OK = { action: 'click', target: 'role=button "OK"' };
+const rowsOf = (tab) => tab.page.$$eval('td:first-child', (cells) => cells.map(({ textContent }) => textContent));
+
+test.each([
+  ['at once', files('now'), [], 'button "Delete"'],
+  ['after a dialog that nothing announces', files('dialog'), [OK], 'button "Delete"'],
+  ['after a JavaScript dialog', files('native'), [{ action: 'dialog', value: 'accept' }], 'button "Delete"'],
+  ['after a dialog that its button announces', files('dialog', 'aria-haspopup=dialog'), [OK], 'button "OK"'],
+])('each deletion that happens %s is asked about once, by its row', async (_, html, confirmation, askedAt) => {
+  const tab = await stack.claim(html);
+  for (const step of [DELETE_FIRST, ...confirmation, DELETE_FIRST, ...confirmation]) await tab.act(step);
+  expect(stack.agent.asked).toEqual(
+    ['a.txt', 'b.txt'].map((name) => expect.stringMatching(`${askedAt} for "${name}.*looks like deleting`)),
+  );
+  expect(await rowsOf(tab)).toEqual([]);
+});
+
+test('a yes covers no confirmation that comes after a Cancel, or after the row has gone', async () => {
+  const tab = await stack.claim(`${files('dialog')}<button id=other onclick="ask.hidden = false">Other</button>
+    <p>Old logs <button id=logs onclick="this.parentNode.remove(); ask.hidden = false">Delete</button></p>`);
+  await tab.page.$eval('#ask p', (question) => question.replaceChildren('Delete the backups too?'));
+  stack.agent.answer = ({ message }) => (message.includes('"OK"') ? 'decline' : 'accept');
+  const cancel = { action: 'click', target: 'text=Cancel' };
+  const afterCancel = await tab.act(DELETE_FIRST, cancel, { action: 'click', target: 'css=#other' }, OK);
+  expect(outcomesOf(afterCancel)).toEqual(['verified', 'verified', 'verified', 'refused']);
+  const afterRow = await tab.act(cancel, { action: 'click', target: 'css=#logs' }, OK);
+  expect(outcomesOf(afterRow)).toEqual(['verified', 'verified', 'refused']);
+  expect(await rowsOf(tab)).toEqual(['a.txt', 'b.txt']);
+});
+
+test('in Swagger UI it asks at the Execute of a DELETE, and not before', async () => {
+  const tab = await stack.claim(`${stack.site.origin}/pages/widgets/swagger.html`);
+  await tab.page.waitForFunction('window.ready');
+  stack.agent.answer = 'decline';
+  const execute = async (operation) => {
+    const within = (selector) => `css=#operations-books-${operation}_books__id_ ${selector}`;
+    await tab.act({
+      action: 'click',
+      target: within('.opblock-summary-control'),
+      expect: { target: within('.try-out__btn') },
+    });
+    return tab.act(
+      { action: 'click', target: within('.try-out__btn') },
+      { action: 'fill', target: within('input'), value: '7' },
+      { action: 'click', target: within('.execute') },
+    );
+  };
+  await execute('get');
+  expect(await execute('delete')).toMatch(/^refused APPROVAL_DENIED click button "Execute"/m);
+  expect(stack.agent.asked).toEqual([expect.stringContaining('"Execute" for "DELETE /books/7"')]);
+  expect(stack.site.requests.filter((request) => request.includes('/api/'))).toEqual(['GET /api/books/7']);
 });
 
 test('it can be switched off', async () => {

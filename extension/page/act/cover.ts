@@ -4,6 +4,7 @@ import { isChanging } from '../effects/changing.ts';
 import { lineageOf } from '../effects/unmarked.ts';
 import { named } from '../refs.ts';
 import { PageRefusal } from '../refusal.ts';
+import { isDestructive, says } from '../risk/wording.ts';
 import { collapse, nameOf } from '../see/name.ts';
 import { isControl } from '../see/role.ts';
 import { allRoots, closestOf } from '../see/tree.ts';
@@ -15,8 +16,7 @@ const DECLINE =
   /^(?:(?:reject|decline|refuse|deny)(?: all| optional| non-essential| additional)?(?: cookies)?|(?:(?:use|accept|allow) )?(?:only )?(?:strictly )?(?:necessary|essential|required)(?: cookies)?(?: only)?|continue without accepting|(?:i )?do not (?:accept|agree|consent)|(?:全部)?拒绝(?:全部|所有)?|仅(?:接受|使用)?必要.*|alle ablehnen|ablehnen|tout refuser|refuser|rechazar(?: todo)?)$/i;
 const CLOSE =
   /^(?:[×✕✖x]|(?:close|dismiss)(?: (?:this |the )?(?:ad|banner|dialog|message|modal|notice|notification|offer|overlay|popup|window))?|no,? thanks?(?: you)?|not now|maybe later|skip|关闭|以后再说|暂不|不了|跳过)$/i;
-const WEIGHTY =
-  /\b(?:pay|payment|buy|purchase|checkout|delete|erase|remove|discard|(?:sign|log) ?(?:out|off))\b|支付|付款|购买|删除|退出|注销/i;
+const LEAVES_OR_CHECKS_OUT = /\b(?:payment|checkout|(?:sign|log) ?(?:out|off))\b|退出|注销/i;
 
 /** An overlay whose look has not changed for this long is staying. */
 const STEADY_MS = 100;
@@ -52,7 +52,9 @@ function closerOf(layer: Element): Withheld['closer'] {
     control,
     name: collapse(nameOf(control)).replace(/[.!。]$/, ''),
   }));
-  if (controls.some(({ name }) => WEIGHTY.test(name))) return undefined;
+  const isWeighty = (name: string): boolean =>
+    isDestructive(name) || says(name, 'pay') || LEAVES_OR_CHECKS_OUT.test(name);
+  if (controls.some(({ name }) => isWeighty(name))) return undefined;
   const declining = controls.filter(({ name }) => DECLINE.test(name));
   const closing = controls.find(({ name }) => CLOSE.test(name));
   const answer = declining[0] ?? (takesClosingForConsent(layer) ? undefined : closing);

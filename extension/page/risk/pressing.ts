@@ -95,10 +95,13 @@ function sendsMessage(press: Press): boolean {
   // A bare "Reply" with no field to write in only opens one.
   if (says(name, 'message') && (fields.length > 0 || !isBare)) return true;
   const isAddressed = (field: Element): boolean => cluesOf(field).some((clue) => says(clue, 'message'));
-  // "Submit" ends any form, and a one-line "Message" is as often a prompt for a program.
-  if (says(name, 'confirm') && /^(?:submit|提交)/i.test(name))
+  // "Submit" ends any form, whatever it holds.
+  if (/^(?:submit|提交)/i.test(name))
     return fields.length <= 3 && fields.some((field) => field.matches(EDITOR) && isAddressed(field));
-  return fields.some((field) => field.matches(EDITOR) || (isAddressed(field) && !/^message$/i.test(nameOf(field))));
+  // An empty one-line box has nothing to send.
+  const isEmptyLine = (field: Element): boolean =>
+    field instanceof HTMLInputElement && !field.value && /^message$/i.test(nameOf(field));
+  return fields.some((field) => field.matches(EDITOR) || (isAddressed(field) && !isEmptyLine(field)));
 }
 
 function riskOfStyle(press: Press): Risk | null {

@@ -64,7 +64,7 @@ export const english: Language = {
     ^restore (?!factory)*`,
   topic: `methods?$, history, options?$, settings$, details$, guide, policy, faq, date$, status$, preview, cancel,
     orders, ^(pay|buy) (stubs?|slips?|period|rates?|scale|grade), best buy, logs?`,
-  warnsOfLoss: `(cannot|can t|can not|not be able to) ~ (undo|undone|recover*|restore*|revers*), irreversibl*,
+  warnsOfLoss: `(cannot|can t|can not|not be able to) ~ (undo|undone|recover*|restore*|revers*), irreversibl*, (this|it) (deletes|erases|removes|destroys|wipes), about to (delete|erase|remove),
     permanently, will ~ (delete|deleted|erase|erased|destroy|destroyed|removed|wiped|purged),
     (data|files|rows|records) ~ will be lost, no (undo|going back|way back), for good,
     (is|are|gets?|be) ~ (gone|wiped|erased|destroyed|overwritten), (lose|loses) ~ (all|access|data|everything),
