@@ -13,6 +13,7 @@ import {
   buttonsIn,
   cluesOf,
   FIELDS,
+  headingOver,
   openDialogs,
   type Press,
   pressOn,
@@ -20,7 +21,6 @@ import {
   ROW,
   rowOf,
   selectedRows,
-  titleOf,
   wordsOfRow,
 } from './surroundings.ts';
 import { amountsIn, questionsIn, type Risk, riskOfAgreeing, riskOfOrder, says } from './wording.ts';
@@ -204,7 +204,7 @@ function subjectOf(press: Press, risk: Risk | null, row: Element | undefined): s
     const names = selected.slice(0, 3).map(wordsOfRow).join('; ');
     return tidy(selected.length > 1 ? `${selected.length} rows: ${names}` : names);
   }
-  return tidy((row && wordsOfRow(row)) || titleOf(area) || (questionsIn(proseOf(area))[0] ?? ''));
+  return tidy((row && wordsOfRow(row)) || headingOver(control, area) || (questionsIn(proseOf(area))[0] ?? ''));
 }
 
 const tidy = (text: string): string => maskText(collapse(text)).slice(0, SUBJECT_LENGTH).toWellFormed();

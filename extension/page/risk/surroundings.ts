@@ -1,9 +1,10 @@
 // What stands around a control: its row, form and dialog, and the words and fields in them.
-import { contextOf, piecesIn } from '../row.ts';
+import { contextOf, type Piece, piecesIn } from '../row.ts';
 import { hasAtMost } from '../see/handlers.ts';
 import { collapse, nameOf } from '../see/name.ts';
 import { isControl, roleOf } from '../see/role.ts';
 import { childrenOf, closestOf, parentOf } from '../see/tree.ts';
+import { says } from './wording.ts';
 
 export const DIALOG = `dialog, [role=dialog], [role=alertdialog], [aria-modal=true], [class*=modal i], [class*=dialog i],
   [class*=popconfirm i], [class*=popover i], [popover]`;
@@ -14,6 +15,7 @@ const TITLE = 'h1, h2, h3, h4, legend, [role=heading], [class*=title i], [class*
 const MENU = '[role=menu], [class*=dropdown i]';
 const MAX_ELEMENTS = 400;
 const MAX_CHARACTERS = 2000;
+const ROW_ELEMENTS = 120;
 const NEARBY_ELEMENTS = 60;
 
 export interface Press {
@@ -96,8 +98,9 @@ export function rowOf(control: Element, openedFrom: Element | undefined): Elemen
   const menu = control.closest(MENU);
   if (menu && control.matches('[role^=menuitem], li, li *'))
     return menu.parentElement?.closest('tr, [role=row], article') ?? (openedFrom?.isConnected ? openedFrom : undefined);
-  if (control.matches(ROW)) return control;
-  const group = contextOf(control)?.group ?? control.closest(ROW) ?? undefined;
+  const listed = control.closest(ROW);
+  if (listed && hasAtMost(ROW_ELEMENTS, listed)) return listed;
+  const group = contextOf(control)?.group;
   if (group) return group.matches(DIALOG) ? undefined : group;
   // A lone line with an icon at its end.
   const line = control.parentElement;
@@ -106,13 +109,26 @@ export function rowOf(control: Element, openedFrom: Element | undefined): Elemen
 
 /** A row's own words, without those of its buttons. */
 export function wordsOfRow(row: Element): string {
-  const pieces = piecesIn(row).filter(
-    ({ holder }) => !row.contains(holder.closest('button, [role=button], [role=menu]')),
-  );
-  return pieces
+  const isAction = ({ text, holder }: Piece): boolean => {
+    const control = holder.closest(`${BUTTONS}, [role=menu]`);
+    if (!control || control === row || !row.contains(control)) return false;
+    return (
+      control.matches('button, [role=menu]') || (!text.includes(' ') && says(text, 'delete', 'remove', 'harmless'))
+    );
+  };
+  const own = piecesIn(row).filter((piece) => !isAction(piece));
+  return own
     .slice(0, 4)
     .map(({ text }) => text)
     .join(' ');
+}
+
+/** The last heading of the area that comes before the control. */
+export function headingOver(control: Element, area: Element): string {
+  const isBefore = (heading: Element): boolean =>
+    heading.compareDocumentPosition(control) === Node.DOCUMENT_POSITION_FOLLOWING;
+  const heading = [...area.querySelectorAll(TITLE)].findLast(isBefore);
+  return heading ? proseOf(heading) : '';
 }
 
 /** What a toolbar's button acts on. */
