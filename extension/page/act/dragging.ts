@@ -2,12 +2,16 @@ import type { Point } from '../../../runtime/protocol/page-link.ts';
 import { changesByItself } from '../effects/ambient.ts';
 import { enter } from '../effects/causes.ts';
 import { isEnding } from '../effects/changing.ts';
+import { mention } from '../effects/shown-text.ts';
 import { lineageOf, pictureOf } from '../effects/unmarked.ts';
 import { type Conclusion, judgeState } from '../effects/verdict.ts';
+import type { Watch } from '../effects/watch.ts';
 import { elementFor } from '../refs.ts';
 import { hitAt, intersect, isFlat, viewportBox } from '../see/box.ts';
 import { collapse } from '../see/name.ts';
 import { shownValueOf } from '../see/state.ts';
+import { closestOf } from '../see/tree.ts';
+import { isSeen } from '../see/visibility.ts';
 import { contactWith, notVisible, surfacesOf } from './aim.ts';
 import { armedWatch, onceArrived, timersOf } from './gate.ts';
 
@@ -44,8 +48,25 @@ function placeOf(element: Element): Place {
   };
 }
 
-const contentOf = (element: Element): string =>
-  `${element.childElementCount} ${collapse((element as HTMLElement).innerText ?? '')} ${shownValueOf(element)}`;
+function contentOf(element: Element): string {
+  const text = element instanceof HTMLElement ? element.innerText : element.textContent;
+  return [element.childElementCount, collapse(text), shownValueOf(element), pictureOf(element)].join(' ');
+}
+
+/** A copy is often drawn in a layer over the drop target, not inside it. */
+function copyOnZone(watch: Watch): Element | undefined {
+  const area = zone?.element.getBoundingClientRect();
+  if (!area) return undefined;
+  const isCopy = (node: Node): node is Element =>
+    node instanceof Element &&
+    !node.contains(zone?.element ?? null) &&
+    !isFlat(intersect(node.getBoundingClientRect(), area)) &&
+    isSeen(node) &&
+    // What follows the pointer, and a toast, float over the page.
+    !closestOf(node, (each) => getComputedStyle(each).position === 'fixed' && !each.contains(zone?.element ?? null)) &&
+    !node.closest('[role=tooltip], [role=alert], [role=status]');
+  return watch.addedNodes().slice(0, 200).find(isCopy);
+}
 
 function finishing(animations: Animation[], withinMs: number): Promise<unknown> {
   const ends = Promise.allSettled(animations.map(({ finished }) => finished));
@@ -129,13 +150,15 @@ export function concludeDrag(): Promise<Conclusion> {
     // An item that is not taken slides back first.
     await finishing(element.getAnimations(), SLIDE_BACK_MS);
     const finding = await judgeState(watch, 'place', () => {
-      const what = moved() ? 'the item moved' : zoneChanged() ? "the drop target's content changed" : undefined;
-      return {
-        holds: what !== undefined,
-        detail: [what ?? 'it was dragged and let go, and neither it nor the drop target changed'],
-      };
+      if (moved()) return { holds: true, detail: ['the item moved'] };
+      const copy = copyOnZone(watch);
+      if (copy) return { holds: true, detail: [...mention(copy), ' appeared on the drop target'] };
+      if (zoneChanged()) return { holds: true, detail: ["the drop target's content changed"] };
+      return { holds: false, detail: ['it was dragged and let go, and neither it nor the drop target changed'] };
     });
     armedWatch().recheck = undefined;
-    return finding.finding === 'mismatch' ? { ...finding, finding: 'nothing' } : finding;
+    return finding.finding === 'mismatch' && finding.evidence === 'place'
+      ? { ...finding, finding: 'nothing' }
+      : finding;
   });
 }

@@ -85,6 +85,14 @@ export class DomChanges {
       .map(([element]) => element);
   }
 
+  /** The nodes that were added and are still there, other than those that were only drawn again. */
+  addedNodes(): Node[] {
+    return [...this.#children.values()].flatMap(({ added, removed }) => {
+      const old = new Set(removed.map(({ markup }) => markup));
+      return [...added].filter((node) => node.isConnected && !old.has(markupOf(node)));
+    });
+  }
+
   /** The nodes that were added, rewritten or revealed, and are still in the page. */
   freshNodes(): Node[] {
     const added = [...this.#children.values()].flatMap((change) => [...change.added]);

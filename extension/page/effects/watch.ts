@@ -176,6 +176,10 @@ export class Watch {
     return this.work.relayed ? [this.changes, this.#untraced] : [this.changes];
   }
 
+  addedNodes(): Node[] {
+    return this.#answers.flatMap((changes) => changes.addedNodes());
+  }
+
   freshNodes(): Node[] {
     return [...new Set(this.#answers.flatMap((changes) => changes.freshNodes()))];
   }
