@@ -16,6 +16,7 @@ const LOOK_STYLE =
 
 const HIDING_CLASS = /(?:^|[_-])(?:hid(?:e|den)|none|invisible|closed|collapsed)$/i;
 const SHOWING_CLASS = /(?:^|[_-])(?:shown?|showing|visible|open|in|active)$/i;
+const LEAVING_CLASS = /(?:^|[_-])(?:leave|leaving|exit|exiting|out|closing|hiding|hide)(?:$|[_-])/i;
 const HIDING_STYLE = /display:\s*none|visibility:\s*hidden|opacity:\s*0\s*(?:;|$)/;
 /** The words for a state that is on, and for the same state off. */
 const STATE_WORDS: Record<string, [on: string, off: string]> = {
@@ -51,7 +52,7 @@ export function wasRevealed(element: Element, before: Map<string, string | null>
   if (before.has('style') && /display:/.test(style) && !/display:/.test(before.get('style') ?? '')) return true;
   if (!before.has('class')) return false;
   const { gained, lost } = classChanges(element, before.get('class') ?? null);
-  if (gained.some((token) => /leav|exit|out|clos|hid/i.test(token))) return false;
+  if (gained.some((token) => LEAVING_CLASS.test(token))) return false;
   return (
     lost.some((token) => HIDING_CLASS.test(token)) ||
     gained.some((token) => SHOWING_CLASS.test(token) || isMarkedAsError(token))
@@ -92,6 +93,8 @@ function restylingInWords({ element, name, before }: Change, target: Element | u
   if (!how) return undefined;
   if (element.matches('html, body')) return [`the page changed its look: ${how}`];
   if (!isRendered(element)) return [...mention(element), ' was hidden'];
+  if (name === 'class' && classChanges(element, before).gained.some((token) => LEAVING_CLASS.test(token)))
+    return [...mention(element), ' is closing'];
   const revealed = wasRevealed(element, new Map([[name, before]])) && !/class "[^"]*active"/.test(how);
   return [...mention(element), revealed ? ' was shown' : ` changed its look: ${how}`];
 }

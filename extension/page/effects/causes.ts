@@ -93,6 +93,7 @@ export function watchTree(root: Node): void {
   const source = root === document ? window : root;
   const options = { capture: true, passive: true, signal: connection.signal };
   for (const type of new Set([...SEQUELS, ...FOCUS])) source.addEventListener(type, onSequel, options);
+  for (const type of ['transitionend', 'animationend']) source.addEventListener(type, onAnimationEnd, options);
   for (const type of UNTRACED) source.addEventListener(type, onUntraced, options);
 }
 
@@ -104,6 +105,13 @@ function onSequel(event: Event): void {
   if (!SEQUELS.includes(event.type) || cause === 'foreign' || (!cause && !event.isTrusted)) return;
   enter(watch);
   watch.noteEvent(event);
+}
+
+/** What a page does when a popup has faded in or out belongs to the step that set it fading. */
+function onAnimationEnd({ target, isTrusted }: Event): void {
+  if (cause || !isTrusted || !(target instanceof Element)) return;
+  const starter = watches.findLast((watch) => watch.hasJustTouched(target));
+  if (starter) enter(starter);
 }
 
 function onUntraced(event: Event): void {

@@ -1,6 +1,8 @@
 import type { Phrase } from '../../../runtime/protocol/acting-link.ts';
+import { quote } from '../../../runtime/protocol/quote.ts';
 import { allWatches, flush } from './causes.ts';
-import type { Watch } from './watch.ts';
+import { complaintAmong } from './complaints.ts';
+import { isNewText, type Watch } from './watch.ts';
 
 const told = new WeakSet<Watch>();
 let untold: Phrase[] = [];
@@ -10,7 +12,17 @@ function lateEffectOf(watch: Watch): Phrase | undefined {
   const undone = watch.recheck?.();
   if (undone) return ['it did not last: ', ...undone];
   if (faults.length > 0) return [faults.join('; ')];
-  return watch.traced()?.detail ?? (successes[0] ? [successes[0]] : undefined);
+  const complaint = complaintAmong(watch.changes.freshNodes(), {
+    sent: watch.hasSent,
+    faulted: false,
+    entered: watch.entries,
+  });
+  if (complaint) return [`the page says ${quote(complaint.text, 160)}`];
+  const effect = watch.traced();
+  // A popup that finishes fading, or a toast that goes away, is only the end of what was told.
+  const isAftermath = watch.hadEffect && effect?.evidence === 'change' && !isNewText(effect.detail);
+  if (effect && !isAftermath) return effect.detail;
+  return successes[0] ? [successes[0]] : undefined;
 }
 
 /** Each step is reported late once at most, so that a clock which it started is not news for ever. */

@@ -4,11 +4,12 @@ import { named } from '../refs.ts';
 import { hasAtMost } from '../see/handlers.ts';
 import { collapse } from '../see/name.ts';
 import { isControl } from '../see/role.ts';
-import { isSecret, maskText } from '../see/secrets.ts';
+import { isSecret, MASK, maskText, repeatsSecret } from '../see/secrets.ts';
 import { closestOf, parentOf } from '../see/tree.ts';
 
 /** The start of a node's text, as the model may read it. */
 export function textOf(node: Node): string {
+  if (repeatsSecret(node)) return MASK;
   const holder = node instanceof Element ? node : parentOf(node);
   if (closestOf(holder, (each) => each.matches('textarea, [contenteditable]') && isSecret(each))) return '';
   const shown = node instanceof HTMLElement && hasAtMost(300, node) ? node.innerText : node.textContent;

@@ -51,6 +51,7 @@ function answer(watch: Watch, seen: Finding): PageFinding {
   const conjunction = seen.finding === 'effect' ? 'but' : 'and';
   const detail = faults.length > 0 ? [...seen.detail, `; ${conjunction} ${faults.join('; ')}`] : seen.detail;
   const shown = seen.finding === 'nothing' ? [] : ['; ', ...detail];
+  watch.hadEffect = seen.finding !== 'nothing';
   watch.close();
 
   if (refusals.length > 0) {

@@ -17,8 +17,9 @@ export interface Effect {
 
 /** One burst of changes lasts no longer than this. What comes later is the page ticking. */
 const BURST_MS = 150;
+const ANIMATION_MS = 1500;
 
-const isNewText = (phrase: Phrase): boolean => phrase.length === 1 && String(phrase[0]).endsWith('" appeared');
+export const isNewText = (phrase: Phrase): boolean => phrase.length === 1 && String(phrase[0]).endsWith('" appeared');
 
 /** What one step's input did to this document. */
 export class Watch {
@@ -31,6 +32,8 @@ export class Watch {
   /** When the first input event arrived. */
   reached = 0;
   answered = false;
+  /** Its line named something that it caused. */
+  hadEffect = false;
   /** Tells what no longer holds of a state that was read back. */
   recheck: (() => Phrase | undefined) | undefined;
   changes = new DomChanges();
@@ -40,6 +43,7 @@ export class Watch {
   /** Every change of unknown cause, also where the page changes by itself. */
   #unexplained = new DomChanges();
   #untraced = new DomChanges();
+  readonly #touched = new WeakMap<Node, number>();
   #untracedAt = 0;
   #movement: string | undefined;
   #ticking = false;
@@ -95,6 +99,20 @@ export class Watch {
 
   noteOwn(records: MutationRecord[]): void {
     this.changes.add(records);
+    const now = performance.now();
+    for (const { type, target, addedNodes } of records) {
+      const touched = type === 'attributes' ? target : addedNodes[0];
+      if (touched) this.#touched.set(touched, now);
+    }
+  }
+
+  /** Whether this step added or restyled the element, or a box near around it, an animation's length ago. */
+  hasJustTouched(element: Element): boolean {
+    const since = performance.now() - ANIMATION_MS;
+    return unmarked
+      .lineageOf(element)
+      .slice(0, 4)
+      .some((each) => (this.#touched.get(each) ?? since) > since);
   }
 
   entered(): void {

@@ -4,6 +4,7 @@ import { answerProbes } from './handler-probe.ts';
 import { HOOK_ORDER, type HookOrder } from './messages.ts';
 import { followNetwork } from './network.ts';
 import { Patches } from './patches.ts';
+import { followSchedulers } from './schedulers.ts';
 
 function followTimers(patches: Patches): void {
   for (const [set, clear, family] of [
@@ -35,7 +36,6 @@ function followTimers(patches: Patches): void {
 /** Where these lead cannot be followed, only that the input set something going. */
 function noteRelays(patches: Patches): void {
   for (const [owner, name] of [
-    [MessagePort.prototype, 'postMessage'],
     [Worker.prototype, 'postMessage'],
     [IDBDatabase.prototype, 'transaction'],
     [Document.prototype, 'startViewTransition'],
@@ -50,6 +50,7 @@ function noteRelays(patches: Patches): void {
 function install(): void {
   const patches = new Patches();
   const { signal } = patches;
+  followSchedulers(patches);
   followTimers(patches);
   followNetwork(patches);
   noteRelays(patches);
