@@ -33,7 +33,8 @@ function boxAroundList(input: HTMLInputElement): Element | undefined {
     each !== document.body &&
     each.clientHeight <= MAX_LIST_BOX_HEIGHT &&
     !each.querySelector('label') &&
-    each.querySelectorAll('input:not([type=hidden]), select, textarea').length === 1;
+    [...each.querySelectorAll('input, select, textarea')].every(
+(field) => field === input || field.matches('[type=hidden], [aria-hidden=true]'));
   const boxes = lineageOf(input).slice(1, 5).filter(isBox);
   const hasEdge = (each: Element): boolean => {
     const { borderBottomWidth, boxShadow } = getComputedStyle(each);

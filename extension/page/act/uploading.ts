@@ -31,7 +31,7 @@ function mentionsOf(name: string): number {
   return [...inText, ...inFields].filter(isSeen).length;
 }
 
-let before = { alerts: [] as string[], previews: [] as string[] };
+let before = { alerts: [] as string[], previews: [] as string[], mentions: new Map<string, number>() };
 let dragging: { over?: DragEvent; zone: Element; listening: AbortController } | undefined;
 
 function fileInputOf(element: Element): HTMLInputElement | undefined {
@@ -54,8 +54,9 @@ function markFileInput(id: number, token: string | null): void {
   else input?.removeAttribute(MARK);
 }
 
-function armUpload(): void {
-  before = { alerts: alerts(), previews: previews().map((each) => each.getAttribute('src') ?? '') };
+function armUpload(names: string[]): void {
+  const mentions = new Map(names.map((name) => [name, mentionsOf(name)]));
+  before = { mentions, alerts: alerts(), previews: previews().map((each) => each.getAttribute('src') ?? '') };
   arrive(arm('upload', undefined));
 }
 
@@ -81,7 +82,7 @@ function keepFromOpening(drop: DragEvent): void {
 }
 
 /** Whether the zone takes the files that are held over it. If so, the step is armed for their drop. */
-function armDrop(): boolean {
+function armDrop(names: string[]): boolean {
   if (!dragging) return false;
   const { over, zone, listening } = dragging;
   listening.abort();
@@ -89,7 +90,7 @@ function armDrop(): boolean {
   // An editable element takes a drop without saying so.
   const isEditor = closestOf(zone, (each) => each.matches('textarea, [contenteditable]:read-write')) !== undefined;
   if (!over || !(over.defaultPrevented || isEditor)) return false;
-  armUpload();
+  armUpload(names);
   const watch = armedWatch();
   const onDrop = (drop: DragEvent): void => {
     arrive(watch);
@@ -106,7 +107,9 @@ function concludeUpload(names: string[], kept: boolean): Promise<Finding> {
   return judgeState(watch, 'files', () => {
     const alert = alerts().find((text) => text && !before.alerts.includes(text));
     if (alert) return { holds: false, detail: [`the page got ${listed}, and says ${quote(maskText(alert), 160)}`] };
-    const unnamed = names.filter((name) => mentionsOf(name) === 0);
+    // A name that was there before counts only if the page has answered, as it does when it replaces a file.
+    const known = (name: string): number => (watch.traced() ? 0 : (before.mentions.get(name) ?? 0));
+    const unnamed = names.filter((name) => mentionsOf(name) <= known(name));
     const fresh = previews().filter((each) => !before.previews.includes(each.getAttribute('src') ?? ''));
     const isPartial = unnamed.length < names.length && unnamed.length > fresh.length;
     if (!kept && isPartial) {

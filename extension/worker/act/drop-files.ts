@@ -23,7 +23,7 @@ export async function dropFiles(tab: HeldTab, zone: Located, files: string[]): P
     await drag('dragOver');
     await frame.call('nextFrame');
   }
-  if (!(await frame.call('armDrop'))) {
+  if (!(await frame.call('armDrop', files.map(fileNameOf)))) {
     await drag('dragCancel');
     return undefined;
   }

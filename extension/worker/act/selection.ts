@@ -19,6 +19,12 @@ const PATH_SEPARATOR = /\s+[/>›→]\s+|\s*[>›→]\s*/;
 const BRANCH_MS = 600;
 const CLOSING_MS = 200;
 
+interface Wanted {
+  label: string;
+  /** It was written as a step of a path, so it is only to be opened. */
+  isBranch: boolean;
+}
+
 const listed = (labels: string[]): string => labels.map((label) => quote(label, 60)).join(', ');
 const notFound = (...why: Phrase): Withholding => new Withholding({ code: 'NOT_FOUND', why });
 
@@ -66,41 +72,53 @@ export class Selection {
   async #open(): Promise<void> {
     const opened = await clickAndJudge(this.#tab, this.#frame);
     if ('code' in opened) throw new Withholding(opened);
-    if (this.#frame.gone || this.#tab.control.dialog) throw notFound('It opened no list: ', ...opened.detail, '.');
+    if (this.#isPageStopped) throw notFound('It opened no list: ', ...opened.detail, '.');
     this.#shouldClose = true;
     // Some lists open only from the keyboard.
     if (opened.finding === 'nothing' && (await this.#frame.call('staysClosed'))) await this.#press('Alt+ArrowDown');
   }
 
   async #chooseAll(): Promise<Finding> {
-    const pending = this.#step.values.map((label) => ({ label, isBranch: false }));
+    const pending: Wanted[] = this.#step.values.map((label) => ({ label, isBranch: false }));
     let last: Finding | undefined;
-    for (let value = pending.shift(); value; value = pending.shift()) {
-      const steps = value.label.split(PATH_SEPARATOR).filter(Boolean);
-      if (steps.length > 1 && (await this.#isPath(value.label, steps))) {
+    for (let wanted = pending.shift(); wanted; wanted = pending.shift()) {
+      const steps = wanted.label.split(PATH_SEPARATOR).filter(Boolean);
+      if (steps.length > 1 && (await this.#isPath(wanted.label, steps))) {
         pending.unshift(...steps.map((label, index) => ({ label, isBranch: index < steps.length - 1 })));
         continue;
       }
-      const entry = await this.#find(value.label);
       const next = pending[0]?.label;
-      if (entry && next !== undefined && (await this.#unfold(entry, next, value.isBranch))) continue;
-      const isNeedless = !entry || (entry.isChosen && !value.isBranch);
-      const result = isNeedless ? undefined : await this.#pressEntry(entry);
-      const isOver = this.#frame.gone || this.#tab.control.dialog !== undefined;
-      if (result && next !== undefined && !isOver) {
-        const mayOpenLate = value.isBranch || result.evidence !== 'value' || result.finding !== 'effect';
-        if (await this.#enter(next, value.isBranch, mayOpenLate ? BRANCH_MS : 0)) continue;
+      const entry = await this.#find(wanted.label);
+      const result = entry && (await this.#take(entry, wanted.isBranch, next));
+      if (result === 'entered') continue;
+      if (result && next !== undefined && (wanted.isBranch || this.#isPageStopped)) {
+        return this.#failed(mismatch('value', ...result.detail, `; ${quote(next, 60)} could not be reached after that`));
       }
-      if (result && next !== undefined && (value.isBranch || isOver))
-        return mismatch('value', ...result.detail, `; ${quote(next, 60)} could not be reached after that`);
-      if (result && (result.finding !== 'effect' || isOver)) return isOver ? result : this.#failed(result);
-      if (entry?.isCommand) last = result;
-      this.#chosen.push(entry?.label ?? value.label);
+      if (result && result.finding !== 'effect') return this.#failed(result);
+      if (result && this.#isPageStopped) return result;
+      this.#chosen.push(entry?.label ?? wanted.label);
+      last = result;
       await this.#frame.call('leaveBranches');
       if (next !== undefined) await this.#reopen();
-      else if (result && this.#chosen.length === 1) last = result;
     }
-    return this.#finish(last);
+    // A command has said what it did, and has left no value to review.
+    return last && last.evidence !== 'value' ? this.#afterEarlier(last, this.#chosen.slice(0, -1)) : this.#review();
+  }
+
+  get #isPageStopped(): boolean {
+    return this.#frame.gone || this.#tab.control.dialog !== undefined;
+  }
+
+  /** Enters the entry if it is a branch that leads to `next`, and else chooses it. Nothing, if it was chosen already. */
+  async #take(entry: Entry, isBranch: boolean, next: string | undefined): Promise<Finding | 'entered' | undefined> {
+    if (next !== undefined && (await this.#unfold(entry, next, isBranch))) return 'entered';
+    // In a tree, a press on a branch would choose it.
+    if (isBranch && entry.arrow) throw notFound(`Nothing is listed under ${quote(entry.label, 60)}.`);
+    if (entry.isChosen && !isBranch) return undefined;
+    const result = await this.#pressEntry(entry);
+    if (next === undefined || this.#isPageStopped) return result;
+    const wasChoice = !isBranch && result.evidence === 'value' && result.finding === 'effect';
+    return (await this.#enter(next, isBranch, wasChoice ? 0 : BRANCH_MS)) ? 'entered' : result;
   }
 
   /** A value with a separator is a path, unless an entry has all of it as its label. */
@@ -175,9 +193,8 @@ export class Selection {
     await this.#open();
   }
 
-  /** `single` is the verdict where the step came to one press, or ended with a command. */
-  async #finish(single: Finding | undefined): Promise<Finding> {
-    if (single && single.evidence !== 'value') return single;
+  /** Closes the list, and checks that every choice of this step has lasted. */
+  async #review(): Promise<Finding> {
     const before = await this.#frame.call('reviewChoices');
     const closing = await this.#close();
     if (closing?.finding === 'mismatch')
@@ -187,27 +204,27 @@ export class Selection {
     const shown = quote(after.shown.join(', '), 120);
     if (lost.length > 0) return mismatch('value', `${listed(lost)} did not stay selected; the list shows ${shown}`);
     const verb = this.#chosen.length > 1 ? 'are' : 'is';
-    const words = single?.detail ?? [
-      `${listed(this.#chosen)} ${verb} selected${this.#pressedEntries > 0 ? '' : ' already'}`,
-    ];
-    const showsMore = after.shown.some((text) => !this.#chosen.includes(text));
+    const words = `${listed(this.#chosen)} ${verb} selected${this.#pressedEntries > 0 ? '' : ' already'}`;
+    const showsMore = after.shown.length > 0 && after.shown.join(', ') !== this.#chosen.join(', ');
     return effect(
       'value',
-      ...words,
+      words,
       showsMore ? `; it shows ${shown}` : '',
       ...(closing ? ['; ', ...closing.detail] : []),
     );
   }
 
   async #failed(result: Finding): Promise<Finding> {
-    const earlier = this.#chosen.length > 0 ? [`${listed(this.#chosen)} was selected; `] : [];
-    await this.#close();
-    return { ...result, detail: [...earlier, ...result.detail] };
+    return this.#afterEarlier({ ...result, detail: [...result.detail, ...(await this.#giveUp())] }, this.#chosen);
+  }
+
+  #afterEarlier(result: Finding, labels: string[]): Finding {
+    return labels.length > 0 ? { ...result, detail: [`after ${listed(labels)}, `, ...result.detail] } : result;
   }
 
   /** Leaves the list as it was found, and says so where that cannot be done. */
   async #giveUp(): Promise<Phrase> {
-    if (this.#frame.gone || this.#tab.control.dialog) return [];
+    if (this.#isPageStopped) return [];
     try {
       await this.#seeker.undoSearch();
       await this.#close();

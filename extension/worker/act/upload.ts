@@ -53,7 +53,7 @@ async function give(
     (await tab.cdp('Runtime.callFunctionOn', { objectId, functionDeclaration, returnByValue, objectGroup }, session))
       .result;
   const note = await run(object.objectId, NOTE_ARRIVAL, false);
-  await frame.call('armUpload');
+  await frame.call('armUpload', files.map(fileNameOf));
   const conclude = async (): Promise<Finding> => {
     const [names, kept] = (await run(note.objectId, READ_BACK, true)).value as [string[], number];
     if (names.length !== files.length && kept !== files.length)

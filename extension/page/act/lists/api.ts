@@ -47,6 +47,8 @@ interface Selecting {
   path: Array<{ element: Element; label: string }>;
   found?: { element: Element; label: string };
   choices: Choice[];
+  /** What the list offered before any search narrowed it. */
+  firstLabels?: string[];
 }
 
 const FADE_MS = 700;
@@ -128,6 +130,7 @@ function findEntry(wanted: string, looksForPopup: boolean): Offer {
   if (looksForPopup) list.popups.discover();
   const entries = entriesOnOffer();
   if (entries.length > 0) list.noteOpen();
+  if (entries.length > 0 && path.length === 0) current().firstLabels ??= entries.map(labelOf);
   scan.note(entries, scrollerOf(entries, list.control()));
   const whole = withLabel(entries, wanted, labelsOfEntry);
   const [first] = whole;
@@ -167,13 +170,16 @@ async function scrollList(): Promise<'moved' | 'end' | 'none'> {
 
 /** Once every entry has been seen and none has this label: the one entry that has it as its title, or starts with it. */
 async function findByStart(wanted: string, sawAll: boolean): Promise<Offer> {
-  const { list, scan } = current();
+  const { list, scan, path, firstLabels } = current();
   const labels = [...scan.positions].sort(([, one], [, other]) => one - other).map(([label]) => label);
   if (!sawAll)
     return { problem: [`${quote(wanted, 60)} is not among the first ${labels.length} options, and the list goes on.`] };
   const titled = withLabel(entriesOnOffer(), wanted, partsOf).map(labelOf);
   const [only, another] = titled.length > 0 ? titled : startingWith(labels, wanted);
-  if (only === undefined || another !== undefined) return { problem: [noSuchOption(wanted, labels)] };
+  if (only === undefined || another !== undefined) {
+const offered = new Set([...((path.length === 0 && firstLabels) || []), ...labels]);
+return { problem: [noSuchOption(wanted, [...offered])] };
+}
   scrollerOf(entriesOnOffer(), list.control())?.scrollTo({ top: scan.positions.get(only), behavior: 'instant' });
   await drawn();
   return findEntry(only, false);

@@ -1,7 +1,7 @@
 // A list that the page draws itself: its control, what that shows, and its popup.
 import { lineageOf } from '../../effects/unmarked.ts';
 import { hasAtMost } from '../../see/handlers.ts';
-import { collapse } from '../../see/name.ts';
+import { collapse, nameOf } from '../../see/name.ts';
 import { isControl } from '../../see/role.ts';
 import { shownValueOf } from '../../see/state.ts';
 import { isSeen } from '../../see/visibility.ts';
@@ -138,6 +138,7 @@ export class DrawnList {
       (each.matches(OPTION) && this.popups.entries().includes(each));
     const native = [...(this.#native?.selectedOptions ?? [])].map(({ label }) => collapse(label));
     const drawn = linesIn(box, isNoChoice).map((text) => text.replace(/^[×✕] ?| ?[×✕]$/, ''));
-    return [...new Set([...native, ...drawn])].filter(Boolean);
+    const label = box.matches('label') ? nameOf(this.control()) : '';
+    return [...new Set([...native, ...drawn])].filter((text) => text && text !== label);
   }
 }

@@ -34,6 +34,8 @@ export class Popups {
   readonly #control: Element;
   readonly #box: Element;
   readonly #found: Set<Element>;
+  /** Where the closed list shows its choices, if it gives them the role of options. */
+  readonly #chipHolders: Element[];
   #shownBefore: WeakSet<Element> | undefined;
 
   /** `box` is what a person sees of the closed list. */
@@ -42,6 +44,10 @@ export class Popups {
     this.#box = box;
     this.#found = earlier.get(control) ?? new Set();
     earlier.set(control, this.#found);
+    const { bottom } = box.getBoundingClientRect();
+    const liesInBox = (holder: Element): boolean => holder !== control && holder.getBoundingClientRect().bottom <= bottom && !this.#floatingLayerOf(holder);
+    const holders = control.ariaExpanded === 'false' ? [...control.querySelectorAll('[role=listbox]')] : [];
+    this.#chipHolders = holders.filter((holder) => isSeen(holder) && liesInBox(holder));
   }
 
   get roots(): Element[] {
@@ -58,7 +64,8 @@ export class Popups {
   }
 
   entries(): Element[] {
-    const withRoles = [...new Set([this.#control, ...this.roots].flatMap(entriesWithRoles))];
+    const withRoles = [...new Set([this.#control, ...this.roots].flatMap(entriesWithRoles))].filter(
+(entry) => !this.#chipHolders.some((holder) => holder.contains(entry)));
     return withRoles.length > 0 ? withRoles : this.roots.flatMap(plainEntries);
   }
 
@@ -124,7 +131,7 @@ export class Popups {
   }
 
   #mayBePopup(root: Element): boolean {
-    if (isWithin(this.#control, root)) return false;
+    if (isWithin(this.#control, root) || this.#chipHolders.some((holder) => holder.contains(root))) return false;
     if (root.matches(OPTION) || root.querySelector(OPTION)) return true;
     const box = this.#box.getBoundingClientRect();
     const known = this.entries().map((entry) => entry.getBoundingClientRect());

@@ -31,7 +31,10 @@ function openerIn(widget: Element): Element | undefined {
 
 /** What a page draws in place of a native list that it hides: after it, or around it. */
 function standInFor(native: HTMLSelectElement): Element | undefined {
-  if (isRendered(native) && native.offsetWidth > 4 && native.offsetHeight > 4) return undefined;
+  const takesPointer = isRendered(native) && getComputedStyle(native).pointerEvents !== 'none';
+  if (takesPointer && native.offsetWidth > 4 && native.offsetHeight > 4) return undefined;
+  const around = native.parentElement?.closest('[role=combobox], [aria-haspopup]');
+  if (around) return around;
   const holdsNoOtherField = (widget: Element): boolean =>
     !widget.matches('body, form') &&
     !widget.querySelector('label') &&
