@@ -67,7 +67,10 @@ describe('select', () => {
   });
 
   test('unfolds a tree by its arrow, and takes the leaf of that branch', async () => {
-    const branch = (name, open) => `<div role="treeitem" aria-expanded="${open}"><button style="width: 20px; height: 16px; cursor: pointer"></button>${name}
+    const branch = (
+      name,
+      open,
+    ) => `<div role="treeitem" aria-expanded="${open}"><button style="width: 20px; height: 16px; cursor: pointer"></button>${name}
       <div role="group" style="margin-left: 40px" ${open ? '' : 'hidden'}><div role="treeitem" id="${name}">Web</div></div></div>`;
     const pick = `if (row.matches('button')) { row.parentNode.ariaExpanded = true; row.nextElementSibling.hidden = false }
       else { picked.push(row.id); list.value = row.textContent; shut() }`;
@@ -122,7 +125,11 @@ describe('select', () => {
   test('takes a prefix in a native list and a suggestion of the browser, and does not move a slider', async () => {
     const tab = await stack.claim(`<select id="list"><option>Small<option>Medium</select>
       <input id="town" list="towns"><datalist id="towns"><option>Bergen<option>Oslo</datalist><input id="level" type="range" value="10">`);
-    const result = await tab.act(select('Med'), { ...select('Os'), target: 'css=#town' }, { ...select('5'), target: 'css=#level' });
+    const result = await tab.act(
+      select('Med'),
+      { ...select('Os'), target: 'css=#town' },
+      { ...select('5'), target: 'css=#level' },
+    );
     expect(outcomesOf(result), result).toEqual(['verified', 'verified', 'refused']);
     expect(await tab.page.evaluate('[list.value, town.value, level.value]')).toEqual(['Medium', 'Oslo', '10']);
   });
@@ -153,7 +160,9 @@ describe('upload', () => {
   });
 
   test('heeds accept, on an input and behind a button', async () => {
-    const tab = await stack.claim(`<input id="photo" type="file" accept="image/*, .pdf"><button onclick="photo.click()">Pick</button>`);
+    const tab = await stack.claim(
+      `<input id="photo" type="file" accept="image/*, .pdf"><button onclick="photo.click()">Pick</button>`,
+    );
     expect(await tab.act(upload('css=#photo'))).toMatch(/^refused INVALID_ARGUMENT.*image\/\*/);
     expect(await tab.act(upload('text=Pick'))).toMatch(/^failed.*image\/\*/);
     expect(await tab.value('#photo')).toBe('');

@@ -34,7 +34,8 @@ function boxAroundList(input: HTMLInputElement): Element | undefined {
     each.clientHeight <= MAX_LIST_BOX_HEIGHT &&
     !each.querySelector('label') &&
     [...each.querySelectorAll('input, select, textarea')].every(
-(field) => field === input || field.matches('[type=hidden], [aria-hidden=true]'));
+      (field) => field === input || field.matches('[type=hidden], [aria-hidden=true]'),
+    );
   const boxes = lineageOf(input).slice(1, 5).filter(isBox);
   const hasEdge = (each: Element): boolean => {
     const { borderBottomWidth, boxShadow } = getComputedStyle(each);

@@ -92,7 +92,9 @@ export class Selection {
       const result = entry && (await this.#take(entry, wanted.isBranch, next));
       if (result === 'entered') continue;
       if (result && next !== undefined && (wanted.isBranch || this.#isPageStopped)) {
-        return this.#failed(mismatch('value', ...result.detail, `; ${quote(next, 60)} could not be reached after that`));
+        return this.#failed(
+          mismatch('value', ...result.detail, `; ${quote(next, 60)} could not be reached after that`),
+        );
       }
       if (result && result.finding !== 'effect') return this.#failed(result);
       if (result && this.#isPageStopped) return result;
@@ -158,7 +160,7 @@ export class Selection {
     const tab = this.#tab;
     const frame = this.#frame;
     await this.#requireHarmless(entry);
-    await pointAt(tab, { frame, id: entry.target.handle.id }, entry.isCommand ? 'click' : 'select');
+    await this.#pointAtEntry(entry);
     await frame.call('beginChoice');
     const result = await sendAndJudge(tab, {
       frame,
@@ -170,6 +172,19 @@ export class Selection {
     this.#seeker.forgetSearch();
     if (result.evidence === 'value') return result;
     return { ...result, detail: [`${quote(entry.label, 60)} was clicked; `, ...result.detail] };
+  }
+
+  async #pointAtEntry(entry: Entry): Promise<void> {
+    const point = ({ target, isCommand }: Entry) =>
+      pointAt(this.#tab, { frame: this.#frame, id: target.handle.id }, isCommand ? 'click' : 'select');
+    try {
+      await point(entry);
+    } catch (error) {
+      // A list may redraw an entry, or add a hint to it, as the pointer arrives. The step asked for a label, not a ref.
+      const again = withheldBy(error).code === 'STALE_REF' && (await this.#find(entry.label));
+      if (!again || again.label !== entry.label) throw error;
+      await point(again);
+    }
   }
 
   /** A risky entry that is reached by a prefix or a path, or among others, has not been asked about. */

@@ -177,9 +177,9 @@ async function findByStart(wanted: string, sawAll: boolean): Promise<Offer> {
   const titled = withLabel(entriesOnOffer(), wanted, partsOf).map(labelOf);
   const [only, another] = titled.length > 0 ? titled : startingWith(labels, wanted);
   if (only === undefined || another !== undefined) {
-const offered = new Set([...((path.length === 0 && firstLabels) || []), ...labels]);
-return { problem: [noSuchOption(wanted, [...offered])] };
-}
+    const offered = new Set([...((path.length === 0 && firstLabels) || []), ...labels]);
+    return { problem: [noSuchOption(wanted, [...offered])] };
+  }
   scrollerOf(entriesOnOffer(), list.control())?.scrollTo({ top: scan.positions.get(only), behavior: 'instant' });
   await drawn();
   return findEntry(only, false);

@@ -45,7 +45,8 @@ export class Popups {
     this.#found = earlier.get(control) ?? new Set();
     earlier.set(control, this.#found);
     const { bottom } = box.getBoundingClientRect();
-    const liesInBox = (holder: Element): boolean => holder !== control && holder.getBoundingClientRect().bottom <= bottom && !this.#floatingLayerOf(holder);
+    const liesInBox = (holder: Element): boolean =>
+      holder !== control && holder.getBoundingClientRect().bottom <= bottom && !this.#floatingLayerOf(holder);
     const holders = control.ariaExpanded === 'false' ? [...control.querySelectorAll('[role=listbox]')] : [];
     this.#chipHolders = holders.filter((holder) => isSeen(holder) && liesInBox(holder));
   }
@@ -65,7 +66,8 @@ export class Popups {
 
   entries(): Element[] {
     const withRoles = [...new Set([this.#control, ...this.roots].flatMap(entriesWithRoles))].filter(
-(entry) => !this.#chipHolders.some((holder) => holder.contains(entry)));
+      (entry) => !this.#chipHolders.some((holder) => holder.contains(entry)),
+    );
     return withRoles.length > 0 ? withRoles : this.roots.flatMap(plainEntries);
   }
 
