@@ -37,6 +37,11 @@ export function gatherLate(): void {
   }
 }
 
+/** For input that is only a means within a step, such as opening a list. What follows from it is no news. */
+export function skipLate(watch: Watch): void {
+  told.add(watch);
+}
+
 export function takeLate(): Phrase[] {
   gatherLate();
   const late = untold.slice(-5);

@@ -72,6 +72,7 @@ export class Seeker {
   async #type(field: Named, text: string): Promise<void> {
     const typing = await planFill(this.#tab, { target: { by: 'ref', handle: field.handle }, values: [text] });
     await typing.perform();
+    await this.#frame.call('skipLateOfLastInput');
   }
 
   async #scrollFor(label: string): Promise<Offer> {

@@ -74,6 +74,7 @@ export class Selection {
     if ('code' in opened) throw new Withholding(opened);
     if (this.#isPageStopped) throw notFound('It opened no list: ', ...opened.detail, '.');
     this.#shouldClose = true;
+    await this.#frame.call('skipLateOfLastInput');
     // Some lists open only from the keyboard.
     if (opened.finding === 'nothing' && (await this.#frame.call('staysClosed'))) await this.#press('Alt+ArrowDown');
   }
@@ -146,6 +147,7 @@ export class Selection {
     await pointAt(this.#tab, { frame: this.#frame, id: arrow.handle.id }, 'click');
     const unfolded = await clickAndJudge(this.#tab, this.#frame);
     if ('code' in unfolded) throw new Withholding(unfolded);
+    await this.#frame.call('skipLateOfLastInput');
     return this.#enter(next, isPath, BRANCH_MS);
   }
 

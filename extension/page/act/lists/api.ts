@@ -2,13 +2,13 @@
 import type { Phrase } from '../../../../runtime/protocol/acting-link.ts';
 import { quote } from '../../../../runtime/protocol/quote.ts';
 import type { Named } from '../../../../runtime/protocol/target.ts';
-import { allWatches } from '../../effects/causes.ts';
+import { skipLate } from '../../effects/late.ts';
 import { type Conclusion, judgeEffects, judgeState, type Reading } from '../../effects/verdict.ts';
 import { elementFor, named } from '../../refs.ts';
 import { PageRefusal } from '../../refusal.ts';
 import { folded } from '../find.ts';
 import { focused } from '../focus.ts';
-import { onceArrived } from '../gate.ts';
+import { armedWatch, onceArrived } from '../gate.ts';
 import { optionFor } from '../nudge.ts';
 import { nextFrame, requireEnabled } from '../pointer.ts';
 import { Choice } from './choice.ts';
@@ -231,9 +231,6 @@ function beginChoice(): void {
   // A branch that was pressed on the way is no choice that must last.
   const lasting = choices.filter(({ label }) => !steps.includes(label));
   current().choices = [...lasting, new Choice(list, found.element, steps)];
-  // The list empties its search field when it chooses, which is no loss.
-  const search = list.searchField();
-  for (const watch of allWatches()) if (watch.target === search) watch.recheck = undefined;
 }
 
 function readChoice(choice: Choice): Reading {
@@ -285,6 +282,7 @@ export const listApi = {
   reviewChoices,
   /** Its name may be its choice, so the ref that the step began with does not last. */
   listControl: (): Named => named(current().list.control()),
+  skipLateOfLastInput: (): void => skipLate(armedWatch()),
   wayToCloseList: () => current().list.wayToClose(),
   blurList: (): void => (focused() as HTMLElement | null)?.blur(),
   staysClosed: (): boolean => current().list.control().matches('[role=combobox][aria-expanded=false]:focus'),
