@@ -6,9 +6,12 @@ export const MASK = '••••';
 /** The mask in an address, which stays ASCII. */
 export const URL_MASK = '***';
 
+/** Every form below has one of these, and most lines of prose have none. */
+const MAY_HOLD_SECRET = /[\d/?]|[a-z][A-Z]|\S{16}/;
+
 /** Masks what a page shows: card numbers (but for their last four digits), codes, keys, and tokens in addresses. */
 export function maskText(text: string): string {
-  return maskValues(maskAddressesIn(text, ADDRESS_OR_PATH));
+  return MAY_HOLD_SECRET.test(text) ? maskValues(maskAddressesIn(text, ADDRESS_OR_PATH)) : text;
 }
 
 /** The same for Reins' own replies, questions and log, in which a bare path is a file's and must stay whole. */

@@ -283,7 +283,7 @@ test('an exported page that was cut short or altered says so, and one that was o
   };
   for (const [how, html] of Object.entries(damaged)) expect(await shown(html), how).toContain('cannot be trusted');
   const mailed = await shown(`\uFEFF${whole.replaceAll('\n', '\r\n')}`);
-  expect(mailed).toContain('Actors');
+  expect(mailed).toContain('Order coffee');
   expect(mailed).not.toContain('cannot be trusted');
 });
 

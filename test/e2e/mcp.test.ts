@@ -41,13 +41,14 @@ test.each([
 });
 
 test('a slip with one meaning costs no call, even one that the SDK would turn away', async () => {
-  const tab = await stack.claim('<button onclick="this.textContent++">0</button>');
-  const step = { action: 'click', target: 'css=button', value: null };
-  for (const input of [{ steps: JSON.stringify([step]), tab: null }, JSON.stringify({ steps: step }), [step]])
-    expect(await stack.agent.call('browser_act', input)).toMatch(/^verified/);
-  expect(await tab.text('button')).toBe('3');
-  expect(await stack.agent.call('browser_tabs', null)).toContain(tab.url);
-  expect(await stack.agent.call('browser_tabs', { url: stack.site.page('<h1>Opened</h1>') })).toContain('Opened');
+  const agent = await connect([]);
+  const url = stack.site.page(COUNTER);
+  expect(await agent.call('browser_tabs', { url })).toContain('button "0"');
+  const step = { ...click, value: null };
+  const slips = [{ steps: JSON.stringify([step]), tab: null }, JSON.stringify({ steps: step }), [step]];
+  for (const [index, input] of slips.entries())
+    expect(await agent.call('browser_act', input)).toMatch(new RegExp(`^verified[^]*button "${index + 1}"`));
+  expect(await agent.call('browser_tabs', null)).toContain(url);
 });
 
 test('--enable lists the optional tools named, however they are spelled', async () => {

@@ -1,6 +1,6 @@
 import { type Box, boxOf, overlaps } from './box.ts';
 import { withoutGlyphs } from './icon-font.ts';
-import { maskText } from './secrets.ts';
+import { MASK, maskText, repeatsSecret } from './secrets.ts';
 
 /** What an element hands down to whatever is drawn inside it. */
 export interface Setting {
@@ -74,7 +74,8 @@ export class TextRun {
   }
 
   add(node: Text, wanted: boolean, keepsBreaks: boolean, begin: () => Item): void {
-    const data = node.substringData(0, Math.max(0, this.#limit - this.#text.length));
+    const read = node.substringData(0, Math.max(0, this.#limit - this.#text.length));
+    const data = repeatsSecret(node) ? MASK : read;
     if (/\S/.test(data)) {
       this.#start ??= begin();
       this.#start.last = node;
@@ -82,7 +83,7 @@ export class TextRun {
     }
     if (!this.#start) return;
     this.#text += keepsBreaks ? data.replaceAll('\n', BREAK) : data;
-    this.#dropped += node.length - data.length;
+    this.#dropped += node.length - read.length;
   }
 
   separate(mark: string): void {
@@ -112,7 +113,13 @@ export class TextRun {
     const text = maskText(plain);
     const lines = cut(text);
     if (dropped > 0) lines.push(`(${dropped} more characters: use browser_read, or a query)`);
-    return lines.map((line, part) => ({ ...start, text: line, part, masked: text !== plain, truncated: dropped > 0 }));
+    return lines.map((line, part) => ({
+      ...start,
+      text: line,
+      part,
+      masked: text !== plain || (plain.includes(MASK) && repeatsSecret(start.node)),
+      truncated: dropped > 0,
+    }));
   }
 }
 

@@ -1,6 +1,7 @@
 // Which fields hold a secret. The words and shapes that tell are in the protocol, and are the same for every reader.
 import { announcing, wordsOf } from '../../../runtime/protocol/secret-names.ts';
 import { isGenerated } from '../../../runtime/protocol/secret-shapes.ts';
+import { hasAtMost } from './handlers.ts';
 import { labelsOf, parentOf, referencedBy } from './tree.ts';
 
 export { MASK, maskText } from '../../../runtime/protocol/mask.ts';
@@ -112,7 +113,9 @@ const MAX_DRAWN_CODE = 12;
 
 /** Whether this is a character of a code that the page draws in boxes of its own, over one unseen field. */
 export function repeatsSecret(node: Node): boolean {
-  if (node instanceof Text && node.length > MAX_DRAWN_CODE) return false;
+  // This is asked of every text of a page, and nearly all are told apart here.
+  if (node instanceof Text && (node.length > MAX_DRAWN_CODE || !/^\s*[A-Za-z\d]\s*$/.test(node.data))) return false;
+  if (node instanceof Element && !hasAtMost(6 * MAX_BOXES, node)) return false;
   let holder = node instanceof Element ? node : parentOf(node);
   for (let level = 0; holder && level < WRAPPERS; level++, holder = parentOf(holder)) {
     if (holder.childElementCount > 2 * MAX_BOXES) return false;
