@@ -1,0 +1,60 @@
+// What a model knows of a page: the lines of the replies so far, and which of them it would take for a target.
+
+const ELEMENT = /^([\w-]+) ("(?:[^"\\]|\\.)*")(?: \[(e\d+)\])?(.*)$/;
+const NOT_PAGE_CONTENT = /^(verified|no_effect|failed|refused|uncertain|skipped|late:|note:|more:|outline:|t\d+ ")/;
+const OTHER_NAMES = /\b(?:text|placeholder|hint)=("(?:[^"\\]|\\.)*")/g;
+
+function parseLine(line) {
+  const content = line.replace(/^[-+~]? */, '');
+  const [, role, quoted, ref, marks] = ELEMENT.exec(content) ?? [];
+  if (!role) return { content, names: [content] };
+  const otherNames = [...marks.matchAll(OTHER_NAMES)].map((match) => match[1]);
+  return { content, role, ref, names: [quoted, ...otherNames].map((name) => JSON.parse(name)) };
+}
+
+/** A reader passes over capitals, and over a label's asterisk, colon or icon. */
+const plain = (name) => name.replace(/^[^\p{L}\p{N}]+|[^\p{L}\p{N}]+$/gu, '').toLowerCase();
+
+function isCalled(line, name) {
+  return line.names.some((shown) => (name instanceof RegExp ? name.test(shown) : plain(shown) === plain(name)));
+}
+
+function findIn(reply, { roles, name, after, nth = 0 }) {
+  const start = after ? reply.findIndex((line) => line.content.includes(after)) : 0;
+  if (start < 0) return undefined;
+  const lines = reply.slice(start);
+  const fits = (line) => line.ref && (!roles || roles.includes(line.role));
+  const named = lines.filter((line) => fits(line) && (name === undefined || isCalled(line, name)));
+  if (named[nth]) return named[nth].ref;
+
+  const label = name === undefined ? -1 : lines.findIndex((line) => !line.ref && isCalled(line, name));
+  if (label < 0) return undefined;
+  if (!roles) return `text=${lines[label].names[0]}`;
+  // A control that has no name of its own is known by the label just above it.
+  return lines.slice(label + 1, label + 4 + nth).filter(fits)[nth]?.ref;
+}
+
+export class Replies {
+  /** Newest first. */
+  #replies = [];
+
+  add(text) {
+    // A new observation, or a list of changes that was cut short, leaves older lines in doubt.
+    if (/^(t\d+ "|changed: )/m.test(text)) this.forget();
+    const lines = text.split('\n').filter((line) => !NOT_PAGE_CONTENT.test(line));
+    const isGone = (line) => line.startsWith('- ');
+    const gone = lines.filter(isGone).map(parseLine);
+    const stillThere = (line) => !gone.some((old) => (line.ref ? old.ref === line.ref : old.content === line.content));
+    const reply = lines.filter((line) => !isGone(line)).map(parseLine);
+    this.#replies = [reply, ...this.#replies.map((older) => older.filter(stillThere))];
+  }
+
+  forget() {
+    this.#replies = [];
+  }
+
+  /** A ref, `text=…` for text that has none, or undefined. */
+  find(target) {
+    return this.#replies.map((reply) => findIn(reply, target)).find(Boolean);
+  }
+}
