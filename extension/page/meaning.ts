@@ -1,7 +1,7 @@
 import { changesByItself } from './effects/ambient.ts';
 import { type Context, contextOf, type Piece, piecesIn, twinsOf } from './row.ts';
 import { hasAtMost } from './see/handlers.ts';
-import { nameOf } from './see/name.ts';
+import { collapse, nameOf } from './see/name.ts';
 import { ariaRoleOf, roleOf } from './see/role.ts';
 import { closestOf } from './see/tree.ts';
 
@@ -48,11 +48,18 @@ export function shiftOf(element: Element, before: Meaning, now: Meaning): 'name'
 const plainRoleOf = (element: Element): string => ariaRoleOf(element).replace('none', 'generic');
 
 function isSameName(element: Element, before: string, now: string): boolean {
-  if (before === now) return true;
+  if (before === now || isHoverLabel(element, before, now)) return true;
   if (!mayBeTicking(element, before, now)) return false;
   const countsDown =
     /\p{L}{2}/u.test(now.replace(COUNTDOWN, '')) && before.replace(COUNTDOWN, '') === now.replace(COUNTDOWN, '');
   return countsDown || changesByItself(element) || steppedIn(element);
+}
+
+/** An icon is named by its `title`, and may show the first words of that as a label while the pointer is near. */
+function isHoverLabel(element: Element, before: string, now: string): boolean {
+  const title = collapse(element.getAttribute('title') ?? '');
+  const isShortFor = (label: string, name: string): boolean => name === title && title.startsWith(`${label} `);
+  return isShortFor(now, before) || isShortFor(before, now);
 }
 
 /** Only its numbers differ, they are no price, and they are not what tells it from its neighbours. */
