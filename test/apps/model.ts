@@ -7,8 +7,9 @@ import { Replies } from './replies.ts';
 import { faultOf } from './verdict.ts';
 
 /** How long an app may take to show an effect, such as a save that it sends a moment later. */
-const SETTLE_MS = 6000;
-const LOAD_MS = 60_000;
+const SETTLE_MS = 4000;
+const LOAD_MS = 30_000;
+const WORTH_RETRYING = /^refused (STALE_REF|COVERED)/;
 
 const describe = (target) => JSON.stringify({ ...target, name: target.name?.toString() });
 
@@ -49,23 +50,23 @@ export class Model {
   }
 
   /** Reads the page, which must give the answer that the job is after. */
-  async read(answer, query) {
-    const reply = await this.call('browser_read', { query });
-    if (!reply.includes(answer)) throw new Error(`Reading the page did not give "${answer}".`);
+  async read(answer) {
+    const reply = await this.call('browser_read');
+    if (!answer.test(reply)) throw new Error(`Reading the page did not give ${answer}.`);
   }
 
-  /** Sends the steps as one batch. Goes on past a step that went wrong, and tries a refused one once more. */
+  /** Sends the steps as one batch. Goes on past a step that went wrong, and tries a stale or covered target once more. */
   async act(...steps) {
     for (const step of steps) {
-      if (await this.#holds(step.oracle)) throw new Error(`An oracle holds before its step: ${step.oracle}`);
+      if (await this.#holds(step.oracle)) throw new Error(`Nothing is left for ${step.action} to do: ${step.oracle}`);
     }
     const retried = new Set();
     let remaining = steps;
     while (remaining.length > 0) {
-      const outcomes = await this.#send(remaining);
-      const last = remaining[outcomes.length - 1];
-      remaining = remaining.slice(outcomes.length);
-      if (outcomes.at(-1) !== 'refused' || retried.has(last)) continue;
+      const lines = await this.#send(remaining);
+      const last = remaining[lines.length - 1];
+      remaining = remaining.slice(lines.length);
+      if (!WORTH_RETRYING.test(lines.at(-1)) || retried.has(last)) continue;
       retried.add(last);
       remaining.unshift(last);
       this.#replies.forget();
@@ -87,7 +88,7 @@ export class Model {
     return this.#page.evaluate(`Boolean(${oracle})`).catch(notYet);
   }
 
-  /** Returns the outcome of each step that was tried. */
+  /** Returns the reply's line for each step that was tried. */
   async #send(steps) {
     const sent = [];
     for (const { action, target, to, value } of steps) {
@@ -96,15 +97,14 @@ export class Model {
     const reply = await this.call('browser_act', { steps: sent });
     const lines = reply.split('\n').filter((line) => outcomesOf(line).some((outcome) => outcome !== 'skipped'));
     if (lines.length === 0) throw new Error(`The reply has no outcome: ${reply}`);
-    const outcomes = lines.flatMap(outcomesOf);
-    for (const [index, outcome] of outcomes.entries()) {
+    for (const [index, outcome] of lines.flatMap(outcomesOf).entries()) {
       const { oracle, turnedDown } = steps[index];
       const happened = outcome !== 'refused' && (await this.comesTrue(oracle));
       const kind = faultOf({ outcome, happened, turnedDown });
       this.tally.actions++;
       if (kind) this.tally.faults.push({ kind, line: lines[index] });
     }
-    return outcomes;
+    return lines;
   }
 
   /** Uses what the replies have shown already, then a look, then a search of the whole page. */

@@ -4,10 +4,12 @@ const ELEMENT = /^([\w-]+) ("(?:[^"\\]|\\.)*")(?: \[(e\d+)\])?(.*)$/;
 const NOT_PAGE_CONTENT = /^(verified|no_effect|failed|refused|uncertain|skipped|late:|note:|more:|outline:|t\d+ ")/;
 const OTHER_NAMES = /\b(?:text|placeholder|hint)=("(?:[^"\\]|\\.)*")/g;
 
+const cellsOf = (text) => text.split(/ \|(?: |$)/).filter(Boolean);
+
 function parseLine(line) {
   const content = line.replace(/^[-+~]? */, '');
   const [, role, quoted, ref, marks] = ELEMENT.exec(content) ?? [];
-  if (!role) return { content, names: [content] };
+  if (!role) return { content, names: cellsOf(content) };
   const otherNames = [...marks.matchAll(OTHER_NAMES)].map((match) => match[1]);
   return { content, role, ref, names: [quoted, ...otherNames].map((name) => JSON.parse(name)) };
 }
@@ -15,9 +17,8 @@ function parseLine(line) {
 /** A reader passes over capitals, and over a label's asterisk, colon or icon. */
 const plain = (name) => name.replace(/^[^\p{L}\p{N}]+|[^\p{L}\p{N}]+$/gu, '').toLowerCase();
 
-function isCalled(line, name) {
-  return line.names.some((shown) => (name instanceof RegExp ? name.test(shown) : plain(shown) === plain(name)));
-}
+const isName = (shown, name) => (name instanceof RegExp ? name.test(shown) : plain(shown) === plain(name));
+const isCalled = (line, name) => line.names.some((shown) => isName(shown, name));
 
 function findIn(reply, { roles, name, after, nth = 0 }) {
   const start = after ? reply.findIndex((line) => line.content.includes(after)) : 0;
@@ -25,13 +26,14 @@ function findIn(reply, { roles, name, after, nth = 0 }) {
   const lines = reply.slice(start);
   const fits = (line) => line.ref && (!roles || roles.includes(line.role));
   const named = lines.filter((line) => fits(line) && (name === undefined || isCalled(line, name)));
-  if (named[nth]) return named[nth].ref;
+  if (named[nth] || name === undefined) return named[nth];
 
-  const label = name === undefined ? -1 : lines.findIndex((line) => !line.ref && isCalled(line, name));
+  const label = lines.findIndex((line) => isCalled(line, name));
   if (label < 0) return undefined;
-  if (!roles) return `text=${lines[label].names[0]}`;
   // A control that has no name of its own is known by the label just above it.
-  return lines.slice(label + 1, label + 4 + nth).filter(fits)[nth]?.ref;
+  if (roles) return lines.slice(label + 1, label + 4 + nth).filter(fits)[nth];
+  const isUnique = reply.filter((line) => isCalled(line, name)).length === 1;
+  return isUnique ? { ...lines[label], text: lines[label].names.findLast((shown) => isName(shown, name)) } : undefined;
 }
 
 export class Replies {
@@ -44,9 +46,10 @@ export class Replies {
     const lines = text.split('\n').filter((line) => !NOT_PAGE_CONTENT.test(line));
     const isGone = (line) => line.startsWith('- ');
     const gone = lines.filter(isGone).map(parseLine);
-    const stillThere = (line) => !gone.some((old) => (line.ref ? old.ref === line.ref : old.content === line.content));
-    const reply = lines.filter((line) => !isGone(line)).map(parseLine);
-    this.#replies = [reply, ...this.#replies.map((older) => older.filter(stillThere))];
+    for (const line of this.#replies.flat()) {
+      line.gone ||= gone.some((old) => (line.ref ? old.ref === line.ref : old.content === line.content));
+    }
+    this.#replies.unshift(lines.filter((line) => !isGone(line)).map(parseLine));
   }
 
   forget() {
@@ -55,6 +58,7 @@ export class Replies {
 
   /** A ref, `text=…` for text that has none, or undefined. */
   find(target) {
-    return this.#replies.map((reply) => findIn(reply, target)).find(Boolean);
+    const line = this.#replies.map((reply) => findIn(reply, target)).find(Boolean);
+    return line && !line.gone ? (line.ref ?? `text=${line.text}`) : undefined;
   }
 }

@@ -39,7 +39,7 @@ async function serve([program, ...args], { port, folder, env = process.env, read
     if (child.exitCode !== null || child.signalCode) throw new Error(`${program} did not start:\n${log}`);
     return (await fetch(origin + readyPath, { headers }).catch(notListeningYet))?.ok;
   }
-  await until(`${program} to answer`, answers, 90_000);
+  await until(`${program} to answer at ${readyPath}`, answers, 60_000);
 
   async function api(path, body, method = body ? 'POST' : 'GET') {
     const response = await fetch(origin + path, {
@@ -83,9 +83,19 @@ export async function startGitea(folder) {
   const gitea = (command) => execFileSync('gitea', command.split(' '), { env, encoding: 'utf8' });
   const { name, password } = GITEA_USER;
   gitea('migrate');
-  gitea(`admin user create --username ${name} --password ${password} --email ada@example.test`);
-  const token = gitea(`admin user generate-access-token --username ${name} --scopes all --raw`).trim();
-  return serve(['gitea', 'web'], { port, folder, env, headers: { authorization: `token ${token}` } });
+  gitea(
+    `admin user create --username ${name} --password ${password} --email ada@example.test --must-change-password=false`,
+  );
+  const printed = gitea(`admin user generate-access-token --username ${name} --scopes all --raw`);
+  // Log lines may come before the token.
+  const token = printed.trim().split('\n').at(-1);
+  return serve(['gitea', 'web'], {
+    port,
+    folder,
+    env,
+    headers: { authorization: `token ${token}` },
+    readyPath: '/api/v1/user',
+  });
 }
 
 export async function startNodeRed(folder) {

@@ -53,7 +53,7 @@ const orderJob = (goal, steps) => ({
   done: () => all(SAVED, ...steps.map((step) => step.oracle)),
 });
 
-const ITEM_30_ARCHIVED = `state.items.some((item) => item.key === 30 && item.kind === 'Archived')`;
+const ITEM_52_ARCHIVED = `state.items.some((item) => item.key === 52 && item.kind === 'Archived')`;
 const ITEM_41_GONE = 'state.items.length === 56 && !state.items.some((item) => item.key === 41)';
 
 export const antdJobs = {
@@ -73,12 +73,12 @@ export const antdJobs = {
   },
 
   'antd-table': {
-    goal: 'Sort the stock by price, archive Item 30, then show only toys, delete Item 41 and go to the second page.',
+    goal: 'Sort the stock by price, archive Item 52, then show only toys, delete Item 41 and go to the second page.',
     path: '/antd-stock.html',
     async run(model) {
       await model.act(click(item(/^Price/), `state.order === 'ascend'`));
-      await model.act(hover(button('More', { after: 'Item 30' }), shows('.ant-dropdown-menu', 'Archive')));
-      await model.act(click(button('Archive'), ITEM_30_ARCHIVED));
+      await model.act(hover(button('More', { after: 'Item 52' }), shows('.ant-dropdown-menu', 'Archive')));
+      await model.act(click(button('Archive'), ITEM_52_ARCHIVED));
       await model.act(click(button('filter'), shows('.ant-table-filter-dropdown')));
       await model.act(
         click(button('Toy'), shows('.ant-dropdown-menu-item-selected', 'Toy')),
@@ -86,9 +86,9 @@ export const antdJobs = {
       );
       await model.act(click(button('Delete', { after: 'Item 41' }), shows('.ant-popconfirm')));
       await model.act(click(button('OK'), ITEM_41_GONE));
-      await model.act(click(item('2', { after: 'Previous Page' }), 'state.page === 2'));
+      await model.act(click(button('2'), 'state.page === 2'));
     },
-    done: () => all(ITEM_30_ARCHIVED, ITEM_41_GONE, 'state.page === 2'),
+    done: () => all(ITEM_52_ARCHIVED, ITEM_41_GONE, 'state.page === 2'),
   },
 
   'antd-access': {

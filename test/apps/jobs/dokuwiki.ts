@@ -33,7 +33,7 @@ export const dokuWikiJobs = {
         click(button('Preview'), shows('.preview', 'Mend the gate')),
       );
       await model.act(click(button('Save'), () => fileOf(app, 'pages/minutes.txt')));
-      await model.read('Mend the gate');
+      await model.read(/Mend the gate/);
     },
     done: (app) => () =>
       fileOf(app, 'pages/minutes.txt') === MINUTES && fileOf(app, 'meta/minutes.changes').includes('First meeting'),

@@ -64,7 +64,7 @@ export const jupyterLabJobs = {
       await model.act(click(button('Terminal'), exists('.xterm')));
       await model.waitFor('work');
       await model.act(type(field(/Terminal/), 'tee copy.txt < beds.txt\n', () => fileOf(app, 'copy.txt')));
-      await model.read('Eleven beds are sown');
+      await model.read(/Eleven beds are sown/);
     },
     done: (app) => () => fileOf(app, 'copy.txt') === 'Eleven beds are sown\n',
   },

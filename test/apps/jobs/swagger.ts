@@ -17,7 +17,7 @@ export const swaggerJobs = {
         fillPlain(field(undefined, { after: 'Edit Value' }), '.body-param__text', body),
         click(button('Execute'), () => plants.has('Rose')),
       );
-      await model.read(`"count": ${plants.size}`);
+      await model.read(new RegExp(`count\\W+${plants.size}`));
     },
     done: (app) => () => app.plants.get('Rose') === 'south',
   },
@@ -33,7 +33,11 @@ export const swaggerJobs = {
       );
       await model.act(click(button('Authorize'), shows('.modal-ux')));
       await model.act(
-        fill(field(/value/i, { after: 'x-gardener' }), 'ada', holds('.modal-ux input', 'ada')),
+        fill(
+          field(/value/i, { after: 'x-gardener' }),
+          'ada',
+          `ui.authSelectors.authorized().getIn(['gardener', 'value']) === 'ada'`,
+        ),
         click(button('Apply credentials'), 'ui.authSelectors.authorized().size === 1'),
       );
       await model.act(click(button('Close'), not(shows('.modal-ux'))));

@@ -25,7 +25,7 @@ import {
 
 const CODE =
   'function total(items) {\n  return items.reduce((sum, item) => {\n    return sum + item.price;\n  }, 0);\n}\n';
-const LONG_CODE = Array.from({ length: 3000 }, (_, line) => `export const value${line} = [${line}, 'x'];\n`).join('');
+const LONG_CODE = Array.from({ length: 2600 }, (_, line) => `export const value${line} = [${line}, 'x'];\n`).join('');
 const scriptIs = (text) => equals('state.script.state.doc.toString()', text);
 const SCRIPT = field(undefined, { after: 'Script' });
 const LETTER = field(undefined, { after: 'Letter' });
