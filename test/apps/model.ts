@@ -55,22 +55,28 @@ export class Model {
     if (!answer.test(reply)) throw new Error(`Reading the page did not give ${answer}.`);
   }
 
-  /** Sends the steps as one batch. Goes on past a step that went wrong, and tries a stale or covered target once more. */
+  /**
+   * Sends the steps as one batch, and the rest of it again after a step that stops it. A stale or covered target is
+   * looked for once more. The job ends here if a step was not done, since what follows would be judged wrongly.
+   */
   async act(...steps) {
     for (const step of steps) {
       if (await this.#holds(step.oracle)) throw new Error(`Nothing is left for ${step.action} to do: ${step.oracle}`);
     }
+    const undone = new Set(steps);
     const retried = new Set();
     let remaining = steps;
     while (remaining.length > 0) {
-      const lines = await this.#send(remaining);
-      const last = remaining[lines.length - 1];
-      remaining = remaining.slice(lines.length);
-      if (!WORTH_RETRYING.test(lines.at(-1)) || retried.has(last)) continue;
-      retried.add(last);
-      remaining.unshift(last);
+      const tried = await this.#send(remaining);
+      for (const { step, happened } of tried) if (happened) undone.delete(step);
+      remaining = remaining.slice(tried.length);
+      const { step, line } = tried.at(-1);
+      if (!WORTH_RETRYING.test(line) || retried.has(step)) continue;
+      retried.add(step);
+      remaining.unshift(step);
       this.#replies.forget();
     }
+    if (undone.size > 0) throw new Error(`${undone.size} of ${steps.length} steps were not done.`);
   }
 
   /** Whether the oracle holds, now or as soon as the app has caught up. */
@@ -88,7 +94,7 @@ export class Model {
     return this.#page.evaluate(`Boolean(${oracle})`).catch(notYet);
   }
 
-  /** Returns the reply's line for each step that was tried. */
+  /** Returns each step that was tried, with its line of the reply and the oracle's word. */
   async #send(steps) {
     const sent = [];
     for (const { action, target, to, value } of steps) {
@@ -97,14 +103,17 @@ export class Model {
     const reply = await this.call('browser_act', { steps: sent });
     const lines = reply.split('\n').filter((line) => outcomesOf(line).some((outcome) => outcome !== 'skipped'));
     if (lines.length === 0) throw new Error(`The reply has no outcome: ${reply}`);
-    for (const [index, outcome] of lines.flatMap(outcomesOf).entries()) {
-      const { oracle, turnedDown } = steps[index];
-      const happened = outcome !== 'refused' && (await this.comesTrue(oracle));
-      const kind = faultOf({ outcome, happened, turnedDown });
+    const tried = [];
+    for (const [index, line] of lines.entries()) {
+      const step = steps[index];
+      const [outcome] = outcomesOf(line);
+      const happened = outcome !== 'refused' && (await this.comesTrue(step.oracle));
+      const kind = faultOf({ outcome, happened, turnedDown: step.turnedDown });
       this.tally.actions++;
-      if (kind) this.tally.faults.push({ kind, line: lines[index] });
+      if (kind) this.tally.faults.push({ kind, line });
+      tried.push({ step, line, happened });
     }
-    return lines;
+    return tried;
   }
 
   /** Uses what the replies have shown already, then a look, then a search of the whole page. */

@@ -2,7 +2,7 @@
 
 const ELEMENT = /^([\w-]+) ("(?:[^"\\]|\\.)*")(?: \[(e\d+)\])?(.*)$/;
 const NOT_PAGE_CONTENT = /^(verified|no_effect|failed|refused|uncertain|skipped|late:|note:|more:|outline:|t\d+ ")/;
-const OTHER_NAMES = /\b(?:text|placeholder|hint)=("(?:[^"\\]|\\.)*")/g;
+const OTHER_NAMES = /\b(?:text|placeholder|hint|value)=("(?:[^"\\]|\\.)*")/g;
 
 const cellsOf = (text) => text.split(/ \|(?: |$)/).filter(Boolean);
 
@@ -26,7 +26,10 @@ function findIn(reply, { roles, name, after, nth = 0 }) {
   const lines = reply.slice(start);
   const fits = (line) => line.ref && (!roles || roles.includes(line.role));
   const named = lines.filter((line) => fits(line) && (name === undefined || isCalled(line, name)));
-  if (named[nth] || name === undefined) return named[nth];
+  if (name === undefined) return named[nth];
+  // Of two with one name, such as a dialog's title and its button, the one with the more fitting role is meant.
+  if (roles) named.sort((one, other) => roles.indexOf(one.role) - roles.indexOf(other.role));
+  if (named[nth]) return named[nth];
 
   const label = lines.findIndex((line) => isCalled(line, name));
   if (label < 0) return undefined;

@@ -8,7 +8,7 @@ const withRoles =
   (...roles) =>
   (name, place = {}) => ({ roles, name, ...place });
 
-export const button = withRoles('button', 'link', 'clickable', 'menuitem', 'tab');
+export const button = withRoles('button', 'menuitem', 'link', 'tab', 'clickable');
 export const link = withRoles('link');
 export const tab = withRoles('tab');
 export const box = withRoles('checkbox', 'switch', 'radio');

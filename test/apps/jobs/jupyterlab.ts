@@ -45,7 +45,7 @@ export const jupyterLabJobs = {
       await model.act(click(button(/^Python 3/), exists('.jp-Notebook .jp-Cell')));
       await model.waitFor('Idle');
       const source = `${OPEN_DOCUMENT}.widgets[0].model.sharedModel.getSource()`;
-      await model.act(fill(field(undefined, { after: 'Cell' }), CELL, equals(source, CELL)));
+      await model.act(fill(field(undefined, { after: 'Code Cell' }), CELL, equals(source, CELL)));
       await model.act(press('Shift+Enter', shows('.jp-OutputArea-output', 'area 1369')));
       await model.waitFor('area 1369');
       await model.act(press('Mod+S', shows('.jp-Dialog', 'Rename file')));
@@ -62,7 +62,7 @@ export const jupyterLabJobs = {
     async run(model, app) {
       await model.waitFor('Other');
       await model.act(click(button('Terminal'), exists('.xterm')));
-      await model.waitFor('work');
+      await model.waitFor('Terminal 1');
       await model.act(type(field(/Terminal/), 'tee copy.txt < beds.txt\n', () => fileOf(app, 'copy.txt')));
       await model.read(/Eleven beds are sown/);
     },

@@ -22,6 +22,8 @@ const IMPORTED = JSON.stringify([{ id: 'note', type: 'comment', name: 'Vent at n
 
 const prepare = (app) => app.api('/flows', [FLOW, ...NODES]);
 const deployed = (app, matches) => async () => (await app.api('/flows')).some(matches);
+const deploy = (app, matches) => click(button('Deploy'), deployed(app, matches));
+const RENAMED = `RED.nodes.workspace('flow').label === 'Hothouse'`;
 const TRAY = '.red-ui-tray';
 
 export const nodeRedJobs = {
@@ -35,12 +37,7 @@ export const nodeRedJobs = {
       const inEditor = `monaco.editor.getModels().some((model) => model.getValue() === ${JSON.stringify(CODE)})`;
       await model.act(fill(field(/editor/i), CODE, inEditor));
       await model.act(click(button('Done'), equals(`RED.nodes.node('code').func`, CODE)));
-      await model.act(
-        click(
-          button('Deploy'),
-          deployed(app, (node) => node.func === CODE),
-        ),
-      );
+      await model.act(deploy(app, (node) => node.func === CODE));
     },
     done: (app) => async () => (await app.api('/heat?c=20')).f === 68,
   },
@@ -55,17 +52,12 @@ export const nodeRedJobs = {
       await model.act(drag(item('delay'), item(undefined, { after: 'px right)' }), node));
       await model.act(doubleClick(item('delay 5s'), shows(TRAY, 'Edit delay node')));
       await model.act(
-        fillPlain(field('For'), '#node-input-timeout', '2'),
-        select(field(undefined, { after: 'Seconds' }), 'Minutes', `$('#node-input-timeoutUnits').val() === 'minutes'`),
-        fillPlain(field('Name'), '#node-input-name', 'Pause'),
+        fill(field('For'), '2', `${node}.timeout === '2'`),
+        select(field(undefined, { after: 'Seconds' }), 'Minutes', `${node}.timeoutUnits === 'minutes'`),
+        fill(field('Name'), 'Pause', `${node}.name === 'Pause'`),
         click(button('Done'), `${node}.name === 'Pause'`),
       );
-      await model.act(
-        click(
-          button('Deploy'),
-          deployed(app, ({ name }) => name === 'Pause'),
-        ),
-      );
+      await model.act(deploy(app, ({ name }) => name === 'Pause'));
     },
     done: (app) =>
       deployed(app, (node) => node.name === 'Pause' && node.timeout === '2' && node.timeoutUnits === 'minutes'),
@@ -78,22 +70,14 @@ export const nodeRedJobs = {
     async run(model, app) {
       await model.waitFor('Convert');
       await model.act(doubleClick(button('Greenhouse'), shows(TRAY, 'Edit flow')));
-      await model.act(
-        fillPlain(field('Name'), '#node-input-name', 'Hothouse'),
-        click(button('Done'), `RED.nodes.workspace('flow').label === 'Hothouse'`),
-      );
+      await model.act(fill(field('Name'), 'Hothouse', RENAMED), click(button('Done'), RENAMED));
       await model.act(click(button('Main menu'), shows('#menu-item-import')));
       await model.act(click(button(/^Import/), shows('#red-ui-clipboard-dialog')));
       await model.act(
         fillPlain(field(undefined, { after: 'Paste flow json' }), '#red-ui-clipboard-dialog-import-text', IMPORTED),
       );
       await model.act(click(button('Import'), `RED.nodes.filterNodes({ type: 'comment' }).length === 1`));
-      await model.act(
-        click(
-          button('Deploy'),
-          deployed(app, ({ name }) => name === 'Vent at noon'),
-        ),
-      );
+      await model.act(deploy(app, ({ name }) => name === 'Vent at noon'));
     },
     done: (app) => async () => {
       const nodes = await app.api('/flows');
