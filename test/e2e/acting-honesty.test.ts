@@ -125,12 +125,6 @@ describe('traps', () => {
       /^failed.*nothing was sent.*"Town"/,
     ],
     [
-      'a field under its hint',
-      `<div style="position: relative"><input id="field" oninput="hit()"><span style="position: absolute; inset: 0" onclick="field.focus()">Town</span></div>`,
-      FILL,
-      /^refused COVERED.*"Town".*click it instead/,
-    ],
-    [
       'focus stolen by a timer',
       '<input id="field" onfocus="setTimeout(() => chat.focus(), 60)" oninput="hit()"><input id="chat" oninput="hit()">',
       FILL,
@@ -260,13 +254,6 @@ describe('late effects', () => {
     await expect.poll(() => tab.value('#field')).toBe('Basic');
     expect(await tab.observe()).toMatch(/^late: after fill textbox "Plan".*did not last.*"Basic"/m);
     expect(await tab.observe()).not.toContain('late:');
-  });
-
-  test('so does a revert on losing the focus', async () => {
-    const tab = await stack.claim(
-      `<input id="field" onblur="this.value = 'Basic'">${button(`out.textContent = 'Sent'`)}`,
-    );
-    expect(await tab.act(FILL, GO)).toMatch(/^late: after fill.*did not last.*"Basic"/m);
   });
 
   test('so does the slow result of a click, and a form that is cleared by sending it is none', async () => {

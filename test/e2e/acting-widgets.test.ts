@@ -56,6 +56,9 @@ test('CodeMirror: replace, type and undo', async () => {
   expect(await read('String(view.state.doc)')).toBe('let a = 1;\nlet b = 2; // sum');
   await run(['press', undefined, 'Mod+Z']);
   expect(await read('String(view.state.doc)')).not.toContain('sum');
+  const long = Array.from({ length: 3000 }, (_, line) => `if (a) {\n  b(${line})`).join('\n');
+  await run(['fill', 'label=Source', long], ['paste', 'label=Source', '\n// end']);
+  expect(await read('String(view.state.doc)')).toBe(`${long}\n// end`);
 });
 
 test('AG Grid: sort, select, edit and scroll, with old refs going stale', async () => {
@@ -71,6 +74,8 @@ test('AG Grid: sort, select, edit and scroll, with old refs going stale', async 
     'Item 3',
     5,
   ]);
+  await run(['fill', 'css=[row-index="3"] [col-id=price]', '8']);
+  expect(await read('grid.getDisplayedRowAtIndex(3).data.price')).toBe(8);
   await run(['click', 'role=columnheader "Town"']);
   expect(await read('grid.getDisplayedRowAtIndex(0).data.town')).toBe('Graz');
   const box = refOf(await observe(), /toggle row selection/, 17);
@@ -87,13 +92,24 @@ test('Select2: one step for a single and a multiple list', async () => {
   expect(await read(`$('#state').val()`)).toBe('New York');
 });
 
-test('flatpickr: a read-only field points to its picker', async () => {
-  const { run, act, value } = await claim('flatpickr');
-  expect(await act({ action: 'fill', target: 'label=Arrival', value: '2030-03-21' })).toMatch(
-    /^refused NOT_EDITABLE.*picker/,
+test('flatpickr: a read-only field is filled through its calendar, which is then closed', async () => {
+  const { run, act, read } = await claim('flatpickr');
+  expect(await act({ action: 'fill', target: 'label=Arrival', value: 'tomorrow' })).toMatch(
+    /^refused NOT_EDITABLE.*like 2031-03-09/,
   );
-  await run(['click', 'label=Arrival'], ['click', 'label=March 21, 2030']);
-  expect(await value('#arrival')).toBe('2030-03-21');
+  for (const day of ['2030-05-21', '1985-02-01']) {
+    expect(await run(['fill', 'label=Arrival', day])).not.toContain('late:');
+    expect(await read(`[picker.formatDate(picker.selectedDates[0], 'Y-m-d'), picker.isOpen]`)).toEqual([day, false]);
+  }
+  await read(`picker.set('maxDate', '1985-02-10')`);
+  expect(await act({ action: 'fill', target: 'label=Arrival', value: '1985-02-20' })).toMatch(/^failed.*not offer/);
+});
+
+test('flatpickr: a typed date is committed, and its calendar closed', async () => {
+  const { run, read } = await claim('flatpickr');
+  await read(`void (picker = flatpickr('#arrival', { allowInput: true }))`);
+  await run(['fill', 'label=Arrival', '2031-03-09']);
+  expect(await read('[picker.selectedDates[0].getDate(), picker.isOpen]')).toEqual([9, false]);
 });
 
 test('SortableJS: drag down and up', async () => {
@@ -117,7 +133,7 @@ test('Swagger UI: try an operation', async () => {
 
 test('a React form, in one batch', async () => {
   const { run, read, act } = await claim('react-form');
-  expect(await act({ action: 'fill', target: 'label=Voucher', value: 'spring' })).toMatch(/^failed.*"SPRING"/);
+  expect(await act({ action: 'fill', target: 'label=Voucher', value: 'spring' })).toMatch(/^verified.*"SPRING"/);
   const result = await run(
     ['fill', 'label=Name', '李雷'],
     ['fill', 'label=Email', 'lei@shop.test'],

@@ -30,15 +30,16 @@ import {
   zoneAtRest,
   zoneChanged,
 } from './dragging.ts';
+import { fieldApi } from './filling.ts';
 import { find, findAt, findFocus } from './find.ts';
 import { arm, armedWatch, onceArrived } from './gate.ts';
 import { announceWithoutKey, armList, concludeNudge } from './nudge.ts';
 import { aim, concludeHover, confirmPointer, nextFrame, panTo } from './pointer.ts';
 import { concludeWheel, requireShown, scrollBy, scrollTo } from './scrolling.ts';
-import { armFill, armKey, armText, concludeText, findField, keepsFocus } from './typing.ts';
 
 export const actingApi = {
-  ...{ find, findAt, findFocus, findField, findBox, isChanging, nextFrame },
+  ...fieldApi,
+  ...{ find, findAt, findFocus, findBox, isChanging, nextFrame },
   ...{
     aim,
     pointThrough,
@@ -54,11 +55,11 @@ export const actingApi = {
     zoneAtRest,
     zoneChanged,
   },
-  ...{ armFill, armText, armKey, armList, keepsFocus, announceWithoutKey },
+  ...{ armList, announceWithoutKey },
   ...{ copy, paste, selectText, scrollBy, scrollTo, takeLate, forgetSteps },
   ...{
     concludeHover,
-    concludeText,
+
     concludeNudge,
     concludeCheck,
 

@@ -5,6 +5,7 @@ import { quote } from '../../../runtime/protocol/quote.ts';
 import { lineageOf } from '../effects/unmarked.ts';
 import { elementFor, named } from '../refs.ts';
 import { PageRefusal } from '../refusal.ts';
+import { isTerminal } from '../see/drawn-text.ts';
 import { collapse } from '../see/name.ts';
 import { isSecret } from '../see/secrets.ts';
 import { focused, isField, takeFocus } from './focus.ts';
@@ -44,7 +45,34 @@ export function paste(clip: Clip): boolean {
   const data = new DataTransfer();
   for (const [type, content] of Object.entries(clip)) data.setData(type, content);
   const focus = focused();
-  return !offer('paste', data) && focus !== null && isField(focus);
+  // A terminal takes a paste without cancelling it, as its input shows nothing.
+  return !offer('paste', data) && focus !== null && isField(focus) && !isTerminal(focus);
+}
+
+/**
+ * Puts many lines in place of the selection, and gives what is left for real input. Chrome lays a field out anew for
+ * each line of inserted text, which takes half a minute for a few thousand.
+ */
+export function insertLines(text: string): string {
+  const field = focused();
+  if (!field || heldBack()) return '';
+  arrive(armedWatch());
+  if (field instanceof HTMLTextAreaElement) {
+    const { selectionStart, selectionEnd, maxLength, textLength } = field;
+    const room = maxLength < 0 ? text.length : maxLength - textLength + selectionEnd - selectionStart;
+    // The last character that fits goes in as real input, which is how the page hears of all of it.
+    const fitting = [...text.slice(0, Math.max(room, 0))];
+    const last = fitting.pop() ?? '';
+    field.setRangeText(fitting.join(''), selectionStart, selectionEnd, 'end');
+    return last;
+  }
+  if (!(field as HTMLElement).isContentEditable) return text;
+  const lines = text.split('\n').map((line) => {
+    const block = document.createElement('div');
+    block.append(line ? line.replace(/^ | (?= )/g, '\u00a0') : document.createElement('br'));
+    return block.outerHTML;
+  });
+  return document.execCommand('insertHTML', false, lines.join('')) ? '' : text;
 }
 
 function rangeOf(element: Element, words: string): Range | undefined {

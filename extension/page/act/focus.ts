@@ -1,5 +1,6 @@
 import { named } from '../refs.ts';
 import { PageRefusal } from '../refusal.ts';
+import { hasEditContext } from '../see/drawn-text.ts';
 import { closestOf, shadowOf } from '../see/tree.ts';
 
 const UNTYPED = new Set(['button', 'checkbox', 'file', 'hidden', 'image', 'radio', 'reset', 'submit']);
@@ -13,7 +14,8 @@ export function focused(): Element | null {
 
 export function isField(element: Element): boolean {
   if (element instanceof HTMLInputElement) return !UNTYPED.has(element.type);
-  return element.matches('select, textarea') || Boolean((element as HTMLElement).isContentEditable);
+  if (element.matches('select, textarea')) return true;
+  return Boolean((element as HTMLElement).isContentEditable) || hasEditContext(element);
 }
 
 export function hasFocus(element: Element): boolean {

@@ -102,6 +102,9 @@ function isPadded(shown: string, given: string): boolean {
   return isDateOrTime(shown) && isDateOrTime(given) && numbersOf(shown) === numbersOf(given);
 }
 
+export const mayBeDateOrTime = (text: string): boolean =>
+  text.length <= 40 && /\d[-/.]\d\d?[-/.]\d|\d:\d\d|\d年|^[\p{L}\d ,.]+ (?:19|20)\d\d$/u.test(text);
+
 /** A real day that is written like 2031-03-09. */
 export function dayOf(text: string): Day | undefined {
   const [year, month, day] = (/^(\d{4})[-/.](\d\d?)[-/.](\d\d?)$/.exec(text.trim()) ?? []).slice(1).map(Number);
@@ -112,16 +115,19 @@ export function dayOf(text: string): Day | undefined {
 /** The month, from 1, that a text names in words of this language or of English. */
 export function monthNamedIn(text: string, language: string): number | undefined {
   const words = new Set(text.toLowerCase().match(/\p{L}+/gu));
-  for (let month = 1; month <= 12; month++) {
-    const date = new Date(2001, month - 1, 15);
-    const names = [language, 'en'].flatMap((locale) =>
-      (['long', 'short'] as const).flatMap((length) => [
-        date.toLocaleDateString(locale, { month: length }),
-        // Some languages inflect the month beside a day.
-        ...date.toLocaleDateString(locale, { month: length, day: 'numeric' }).split(' ').slice(-1),
-      ]),
-    );
-    if (names.some((name) => words.has(name.toLowerCase().replace(/\.$/, '')))) return month;
+  // Full names first, as a short one may also be a weekday's.
+  for (const length of ['long', 'short'] as const) {
+    // Some languages inflect the month beside a day.
+    const formats = [
+      new Intl.DateTimeFormat(language, { month: length }),
+      new Intl.DateTimeFormat(language, { month: length, day: 'numeric' }),
+      new Intl.DateTimeFormat('en', { month: length }),
+    ];
+    for (let month = 1; month <= 12; month++) {
+      const parts = formats.flatMap((format) => format.formatToParts(new Date(2001, month - 1, 15)));
+      const names = parts.filter(({ type }) => type === 'month').map(({ value }) => value.toLowerCase());
+      if (names.some((name) => words.has(name.replace(/\.$/, '')))) return month;
+    }
   }
   return undefined;
 }

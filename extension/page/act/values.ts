@@ -1,9 +1,10 @@
-// Reading a field back, and telling formatting from loss.
+// Reading a field back.
 import type { Phrase } from '../../../runtime/protocol/acting-link.ts';
 import { quote } from '../../../runtime/protocol/quote.ts';
 import { complaintAbout, type Reading } from '../effects/verdict.ts';
-import { collapse, nameOf } from '../see/name.ts';
+import { nameOf } from '../see/name.ts';
 import { isSecret, maskText } from '../see/secrets.ts';
+import { isFormattingOf } from './formatting.ts';
 
 /** Follows an element through a redraw that replaces it with a new one of the same id or name. */
 export function following<Kind extends Element>(element: Kind): () => Kind {
@@ -18,29 +19,43 @@ export function following<Kind extends Element>(element: Kind): () => Kind {
   };
 }
 
+/** The language that the page writes numbers and dates in, around this element. */
+export function languageOf(element: Element): string {
+  const stated = (element.closest('[lang]') ?? document.documentElement).getAttribute('lang') ?? '';
+  return /^[a-z]{2,3}(?:-[a-z]{2})?\b/i.exec(stated)?.[0] ?? 'en';
+}
+
+export const isPlainField = (field: Element): field is HTMLInputElement | HTMLTextAreaElement =>
+  field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
+
+/**
+ * An editor's text as it is compared. Markup adds and drops empty lines and the spaces at a line's end, so those are
+ * left out. Indentation counts wherever the editor shows it.
+ */
+export function comparableLines(editor: Element, text: string): string {
+  const keepsSpaces = isPlainField(editor) || /^(?:preserve|break-spaces)$/.test(spaceRuleOf(editor));
+  return text
+    .replace(/[\u200b\ufeff]/g, '')
+    .replace(/\u00a0/g, ' ')
+    .split(/\r\n?|\n/)
+    .map((line) => (keepsSpaces ? line.trimEnd() : line.replace(/\s+/g, ' ').trim()))
+    .filter(Boolean)
+    .join('\n');
+}
+
+const spaceRuleOf = (editor: Element): string => getComputedStyle(editor).getPropertyValue('white-space-collapse');
+
 export function textIn(field: Element): string {
-  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) return field.value;
+  if (isPlainField(field)) return field.value;
   // Editors draw their placeholder inside the text.
-  const hint = field.querySelector(
-    '[class*=placeholder i][contenteditable=false], [data-slate-placeholder]',
-  )?.textContent;
-  return collapse((field as HTMLElement).innerText.replace(hint ?? '', '').replace(/[\u200b\ufeff]/g, ''));
+  const hint = field.querySelector('[class*=placeholder i][contenteditable=false], [data-slate-placeholder]');
+  return comparableLines(field, (field as HTMLElement).innerText.replace(hint?.textContent ?? '', ''));
 }
 
-/** A mask may add or drop separators, or add cents. Any other point, or a sign, would change a number, so those must agree. */
-function isFormatted(actual: string, wanted: string): boolean {
-  const bare = (text: string): string =>
-    text
-      .replace(/(?<=\d),(?=\d{3}(?!\d))/g, '')
-      .replace(/(?<=[\p{L}\d)])[\s/:-]+(?=[\p{L}\d(_])|[()_$€£¥]/gu, '')
-      .trim();
-  const [shown, given] = [bare(actual), bare(wanted)];
-  const withCents = /^-?\d+(?:\.\d)?$/.test(given) && shown === given + (given.includes('.') ? '0' : '.00');
-  return /\d/.test(wanted) && !/\n/.test(wanted) && (shown === given || withCents);
-}
-
+/** The page has put the rest of a suggestion after the text, selected so that the next key replaces it. */
 function isCompleted(field: Element, wanted: string): boolean {
-  const { value, selectionStart, selectionEnd } = field as HTMLInputElement;
+  if (!isPlainField(field)) return false;
+  const { value, selectionStart, selectionEnd } = field;
   return (
     value.length > wanted.length &&
     selectionStart === wanted.length &&
@@ -49,26 +64,27 @@ function isCompleted(field: Element, wanted: string): boolean {
   );
 }
 
-export function describeText(field: Element, holds: boolean, note = ''): Phrase {
+export function describeText(field: Element, holds: boolean, note = '', actual = textIn(field)): Phrase {
   const complaint = complaintAbout(field);
-  const actual = textIn(field);
   const value =
     isSecret(field) && actual
       ? `the hidden value is ${holds ? 'as given' : 'not what was given'}`
-      : `value is ${quote(maskText(actual.slice(0, 2000)), 200)}`;
-  return [`${value}${note}${complaint ? `; the page says ${complaint}` : ''}`];
+      : `value is ${quote(maskText(actual.slice(0, 2000)), 200)}${note}`;
+  return [`${value}${complaint ? `; the page says ${complaint}` : ''}`];
 }
 
+/** Reads an input or a text area that should hold just this text. */
 export function readText(field: Element, given: string): Reading {
-  const isPlain = 'value' in field;
-  const wanted = isPlain ? given.replace(/\r\n?/g, '\n') : collapse(given);
+  const wanted = given.replace(/\r\n?/g, '\n');
   const actual = textIn(field);
   if (actual === wanted) return { holds: true, detail: describeText(field, true) };
-  if (isPlain && (isFormatted(actual, wanted) || isCompleted(field, wanted))) {
+  // In a password every character counts.
+  const mayBeFormatted = !field.matches('[type=password]');
+  if (mayBeFormatted && (isFormattingOf(actual, wanted, languageOf(field)) || isCompleted(field, wanted))) {
     return { holds: true, detail: describeText(field, true, ', as the page formats it') };
   }
   const { maxLength } = field as HTMLInputElement;
-  const why =
-    maxLength > 0 && wanted.length > maxLength ? `: the field keeps ${maxLength} characters` : ', not what was given';
-  return { holds: false, detail: describeText(field, false, isSecret(field) && actual ? '' : why) };
+  const isCut = maxLength > 0 && wanted.length > maxLength;
+  const why = isCut ? `: the field keeps ${maxLength} characters` : ', not what was given';
+  return { holds: false, detail: describeText(field, false, why) };
 }

@@ -60,6 +60,14 @@ function install(): void {
   patches.wrap(globalThis.Clipboard?.prototype, 'writeText', (call, args) =>
     patches.tell({ kind: 'copied', text: String(args[0]) }) ? Promise.resolve() : call(...args),
   );
+  // Nor does our input let a page read the person's clipboard. Chrome would ask them, and an editor's paste would wait.
+  for (const reader of ['read', 'readText']) {
+    patches.wrap(globalThis.Clipboard?.prototype, reader, (call, args) =>
+      patches.tell({ kind: 'relayed' })
+        ? Promise.reject(new DOMException('Read permission denied.', 'NotAllowedError'))
+        : call(...args),
+    );
+  }
   // The print dialog stops the page until a person closes it.
   patches.wrap(window, 'print', (call) => (patches.tell({ kind: 'print' }) ? undefined : call()));
   patches.wrap(window, 'stop', (call) => {

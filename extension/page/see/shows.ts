@@ -1,5 +1,7 @@
 import { shownSlotsIn } from '../frame-slots.ts';
+import { screenInFocus } from './drawn-text.ts';
 import { collapse } from './name.ts';
+import { maskText } from './secrets.ts';
 import { allRoots } from './tree.ts';
 import { isRendered, isSeen } from './visibility.ts';
 
@@ -11,7 +13,9 @@ const normalize = (text: string): string => collapse(text).toLowerCase();
 export function shows(text: string): { shown: boolean; slots: number[] } {
   const roots = allRoots(document);
   const wanted = normalize(text);
-  const shown = roots.some((root) => showsInText(root, wanted) || showsOnButton(root, wanted));
+  const shown =
+    roots.some((root) => showsInText(root, wanted) || showsOnButton(root, wanted)) ||
+    normalize(maskText(screenInFocus() ?? '')).includes(wanted);
   return { shown, slots: shown ? [] : shownSlotsIn(roots) };
 }
 

@@ -1,3 +1,4 @@
+import { isTerminal, screenOf } from './drawn-text.ts';
 import { collapse } from './name.ts';
 import { ariaRoleOf } from './role.ts';
 import { isSecret, MASK, maskText } from './secrets.ts';
@@ -5,6 +6,8 @@ import { closestOf } from './tree.ts';
 
 export const VALUE_LIMIT = 100_000;
 
+/** A terminal's value is the end of its screen, where the latest output and the prompt are. */
+const SCREEN_TAIL = 200;
 const CHECKABLE = new Set(['checkbox', 'radio', 'switch', 'menuitemcheckbox', 'menuitemradio']);
 const VALUELESS_INPUTS = new Set(['button', 'checkbox', 'image', 'radio', 'reset', 'submit']);
 
@@ -33,7 +36,13 @@ export function shownValueOf(element: Element, limit = VALUE_LIMIT): string | un
 
 function valueIn(element: Element): string | undefined {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(', ');
-  if (element instanceof HTMLTextAreaElement) return element.value;
+  if (element instanceof HTMLTextAreaElement) {
+    return isTerminal(element)
+      ? maskText(screenOf(element) ?? '')
+          .slice(-SCREEN_TAIL)
+          .toWellFormed()
+      : element.value;
+  }
   if (element instanceof HTMLInputElement) {
     if (element.type === 'file') return [...(element.files ?? [])].map(({ name }) => name).join(', ');
     return VALUELESS_INPUTS.has(element.type) ? undefined : element.value;

@@ -44,6 +44,8 @@ export async function withExpectation(
   { expect, found, heldBefore, frame }: Expecting,
   signal: AbortSignal,
 ): Promise<Finding> {
+  // The step rests on a fill that did not last, so nothing that follows from it is what was meant.
+  if (found.undid) return found;
   const { timeoutMs = EXPECT_MS, ...condition } = expect;
   const { unmet, caveat } = await waitFor(tab, condition, timeoutMs, signal).catch((error): Standing => {
     if (error instanceof Refusal && (error.code === 'DIALOG_OPEN' || error.code === 'ORIGIN_DENIED'))

@@ -6,8 +6,8 @@ import { isMac } from '../input.ts';
 import { locate, locateFocus } from '../locate.ts';
 import { clipboardOf, putOnClipboard } from './clipboard.ts';
 import { effect, type Plan } from './plan.ts';
-import { reach } from './pointing.ts';
 import { sendAndJudge } from './sequel.ts';
+import { pasteText, reachField } from './text-input.ts';
 
 type Transfer = 'copy' | 'cut' | 'paste';
 
@@ -25,7 +25,7 @@ async function transfer(tab: HeldTab, frame: Frame, chord: Chord, kind: Transfer
     await tab.input.press({ ...chord, key: { ...chord.key, keyCode: 0 } });
     if (kind === 'paste') {
       const clip = clipboardOf(tab);
-      if (clip['text/plain'] && (await frame.call('paste', clip))) await tab.input.insert(clip['text/plain']);
+      if (clip['text/plain']) await pasteText(tab, frame, clip);
       return;
     }
     const { clip, remove } = await frame.call('copy', kind);
@@ -41,24 +41,33 @@ async function transfer(tab: HeldTab, frame: Frame, chord: Chord, kind: Transfer
   return copied && kind === 'copy' ? effect('clipboard', "the selection is on this conversation's clipboard") : result;
 }
 
+const isSelectAll = ({ modifiers, key }: Chord): boolean =>
+  key.code === 'KeyA' && modifiers.join() === (isMac ? 'Meta' : 'Control');
+
+async function pressAndJudge(tab: HeldTab, frame: Frame, chord: Chord): Promise<Finding | Withheld> {
+  const result = await sendAndJudge(tab, {
+    frame,
+    send: () => tab.input.press(chord),
+    conclude: (mayLeave) => frame.call('concludeKey', mayLeave),
+  });
+  const didNothing = 'finding' in result && result.finding === 'nothing';
+  const wasSo = didNothing && isSelectAll(chord) && (await frame.call('isAllSelected'));
+  return wasSo ? effect('selection', 'all of its text is selected') : result;
+}
+
 export async function planPress(tab: HeldTab, { target: wanted, values: [written = ''] }: Step): Promise<Plan> {
   const chord = parseChord(written, isMac);
   const { frame, id } = wanted ? await locate(tab, wanted) : await locateFocus(tab);
-  if (wanted && id !== undefined) await reach({ frame, id });
-  const target = await frame.call('armKey', wanted && id);
-  const kind = transferOf(chord);
-  const perform = (): Promise<Finding | Withheld> =>
-    kind
-      ? transfer(tab, frame, chord, kind)
-      : sendAndJudge(tab, {
-          frame,
-          send: () => tab.input.press(chord),
-          conclude: (mayLeave) => frame.call('concludeEffects', mayLeave),
-        });
+  if (wanted && id !== undefined) await reachField(frame, id);
+  const { target, inTerminal } = await frame.call('armKey', wanted && id);
+  const meant = transferOf(chord);
+  // In a terminal Control+C interrupts, and Control+X is a key like any other.
+  const isForProgram = inTerminal && meant !== 'paste' && chord.modifiers.join() === 'Control';
+  const kind = isForProgram ? undefined : meant;
   return {
     frame,
     target,
     checks: wanted ? ['meaning', 'visible', 'enabled', 'hit test', 'focus'] : ['focus'],
-    perform,
+    perform: () => (kind ? transfer(tab, frame, chord, kind) : pressAndJudge(tab, frame, chord)),
   };
 }

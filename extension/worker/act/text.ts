@@ -1,48 +1,91 @@
-import type { Step } from '../../../runtime/protocol/acting-link.ts';
-import { type Key, keyFor, parseChord } from '../../../runtime/protocol/keys.ts';
+// The steps that work with a field's text: `fill`, `type`, `paste` and `select_text`.
+import type { Finding, Step, Withheld } from '../../../runtime/protocol/acting-link.ts';
+import type { Key } from '../../../runtime/protocol/keys.ts';
 import { Refusal } from '../../../runtime/protocol/refusal.ts';
 import type { Named, Target } from '../../../runtime/protocol/target.ts';
+import { mayBeDateOrTime } from '../../page/act/formatting.ts';
 import type { Nudging } from '../../page/act/nudge.ts';
+import type { ArmedText } from '../../page/act/typing.ts';
 import type { Frame } from '../frame.ts';
 import type { HeldTab } from '../held-tab.ts';
-import { isMac } from '../input.ts';
 import { locate, locateFocus } from '../locate.ts';
 import { clipboardOf } from './clipboard.ts';
+import { confirmAndClosePicker, editCell, type FillPart, inParts, pickDay } from './opening-fields.ts';
 import { effect, type Plan } from './plan.ts';
-import { reach } from './pointing.ts';
+import { pointAt, reach } from './pointing.ts';
 import { sendAndJudge } from './sequel.ts';
+import { moveThumbs } from './slider.ts';
+import {
+  END_OF_TEXT,
+  FIELD_CHECKS,
+  hasManyLines,
+  insertText,
+  keysFor,
+  type Piece,
+  pasteText,
+  pressKey,
+  reachField,
+  readCodeEditor,
+  sendPieces,
+  textPlan,
+} from './text-input.ts';
 
-const CHECKS = ['meaning', 'visible', 'enabled', 'editable', 'hit test', 'focus'];
-/** Longer text goes in whole, even into a masked field. */
+/** Longer text goes in whole, whatever the field. */
 const MAX_KEYED = 100;
 
-const graphemesOf = (text: string): string[] => [...new Intl.Segmenter().segment(text)].map(({ segment }) => segment);
-const pressKey = (tab: HeldTab, name: string): Promise<void> =>
-  tab.input.press({ modifiers: [], key: keyFor(name) as Key });
+/** What a phone's keyboard sends beside its text. It types nothing, and wakes a page that reads its field on a key. */
+const UNIDENTIFIED: Key = { key: 'Unidentified', code: '', keyCode: 0 };
 
-/** One character as its key, or as an input method would give it. A tab key would leave the field. */
-function typeOne(tab: HeldTab, character: string): Promise<void> {
-  const key = character.length === 1 && character !== '\t' ? keyFor(character) : undefined;
-  return key ? tab.input.press({ modifiers: [], key }) : tab.input.insert(character);
+const FOCUSED_FIELD = `(() => {
+  let field = document.activeElement;
+  for (let inner = field; inner; inner = (inner.shadowRoot ?? inner.contentDocument)?.activeElement) field = inner;
+  return field;
+})()`;
+
+/**
+ * Whether the field with the focus listens for keys and not for text, and so may build its value from them.
+ * Only the debugger can list an element's listeners.
+ */
+async function hearsOnlyKeys(tab: HeldTab): Promise<boolean> {
+  const objectGroup = 'reins-field';
+  const [, { result }] = await Promise.all([
+    tab.cdp('Runtime.releaseObjectGroup', { objectGroup }),
+    tab.cdp('Runtime.evaluate', { expression: FOCUSED_FIELD, objectGroup, silent: true }),
+  ]);
+  if (!result.objectId) return false;
+  const { listeners } = await tab.cdp('DOMDebugger.getEventListeners', { objectId: result.objectId });
+  const hears = (pattern: RegExp): boolean => listeners.some(({ type }) => pattern.test(type));
+  return hears(/^key(?:down|press|up)$/) && !hears(/^(?:before)?input$/);
 }
 
-/** Stops as soon as the focus has gone elsewhere. */
-async function inPieces(frame: Frame, pieces: Array<() => Promise<void>>): Promise<void> {
-  for (const [index, send] of pieces.entries()) {
-    if (index > 0 && !(await frame.call('keepsFocus'))) return;
-    await send();
+async function piecesFor(tab: HeldTab, frame: Frame, { kind, wasEmpty }: ArmedText, text: string): Promise<Piece[]> {
+  // An editor keeps a selection of its own, and may show only part of its text.
+  const selectAll = () => pressKey(tab, 'Mod+A');
+  const erase = () => pressKey(tab, 'Backspace');
+  const paste = () => pasteText(tab, frame, { 'text/plain': text });
+  const insert = () => insertText(tab, frame, text);
+  const wake = () => tab.input.press({ modifiers: [], key: UNIDENTIFIED });
+
+  if (kind === 'terminal') return keysFor(tab, text);
+  // A code editor takes a paste as it is, where it would indent typed lines and close their brackets.
+  if (kind === 'code editor') return [selectAll, text ? paste : erase, () => readCodeEditor(tab, frame)];
+  if (kind === 'rich editor') {
+    const put = hasManyLines(text) ? paste : insert;
+    return [...(wasEmpty ? [] : [selectAll]), ...(text ? [put, wake] : [erase])];
   }
+  if (!text) return [erase];
+  const canBeKeyed = text.length <= MAX_KEYED && !/[\r\n]/.test(text);
+  if (!canBeKeyed || (kind === 'plain' && !(await hearsOnlyKeys(tab)))) return [insert, wake];
+  // In a row of boxes, Backspace moves to the box before.
+  return [...(wasEmpty || kind === 'code boxes' ? [] : [erase]), ...keysFor(tab, text)];
 }
-
-const keysFor = (tab: HeldTab, text: string): Array<() => Promise<void>> =>
-  graphemesOf(text.replace(/\r\n?/g, '\n')).map((character) => () => typeOne(tab, character));
 
 export function nudgePlan(tab: HeldTab, frame: Frame, target: Named, nudging: Nudging): Plan {
-  const plan = { frame, target, checks: CHECKS };
+  const plan = { frame, target, checks: FIELD_CHECKS };
   if ('already' in nudging) return { ...plan, perform: async () => effect('value', ...nudging.already, ' already') };
   const send = async (): Promise<void> => {
     if (nudging.keys.length === 0) await frame.call('announceWithoutKey');
-    for (const key of nudging.keys) await pressKey(tab, key);
+    for (const name of nudging.keys) await pressKey(tab, name);
   };
   return {
     ...plan,
@@ -50,47 +93,59 @@ export function nudgePlan(tab: HeldTab, frame: Frame, target: Named, nudging: Nu
   };
 }
 
-function textPlan(
-  tab: HeldTab,
-  frame: Frame,
-  target: Named | null,
-  pieces: Array<() => Promise<void>>,
-  readsBack: boolean,
-): Plan {
-  const conclude = (mayLeave: boolean) => frame.call('concludeText', mayLeave);
-  return {
-    frame,
-    target,
-    checks: CHECKS,
-    perform: () => sendAndJudge(tab, { frame, send: () => inPieces(frame, pieces), conclude, readsBack }),
+/** A date or time that is typed leaves its picker open over the page, and often counts only once that has closed. */
+function withPickerClosed(tab: HeldTab, frame: Frame, plan: Plan): Plan {
+  const perform = async (): Promise<Finding | Withheld> => {
+    const typed = await plan.perform();
+    const holds = 'finding' in typed && typed.finding === 'effect';
+    if (!holds || frame.gone || tab.control.dialog || !(await frame.call('isPickerOpen'))) return typed;
+    return { ...(await confirmAndClosePicker(tab, frame)), undid: typed.undid };
   };
+  return { ...plan, perform: () => inParts(tab, perform) };
 }
 
 export async function planFill(
   tab: HeldTab,
-  { target, values: [text = ''] }: Pick<Step, 'target' | 'values'>,
+  { target, values: [text = ''], next }: Pick<Step, 'target' | 'values' | 'next'>,
 ): Promise<Plan> {
   const { frame, id } = await locate(tab, target as Target);
-  if (frame.parent) await reach({ frame, id: (await frame.call('findField', id, true)).field.handle.id });
-  const armed = await frame.call('armFill', id, text);
-  if ('nudging' in armed) return nudgePlan(tab, frame, armed.field, armed.nudging);
-  const { field, entry, wasEmpty } = armed;
-  if (wasEmpty && !text)
-    return { frame, target: field, checks: CHECKS, perform: async () => effect('value', 'it was already empty') };
-  const keyed =
-    entry === 'keys' && text.length <= MAX_KEYED
-      ? text
-      : entry === 'last key'
-        ? (graphemesOf(text).at(-1) ?? '').trim()
-        : '';
-  const whole = text.slice(0, text.length - keyed.length);
-  const pieces = [
-    // An editor keeps a selection of its own, and may show only part of its text.
-    ...(entry === 'editor' && !wasEmpty ? [() => tab.input.press(parseChord('Mod+A', isMac))] : []),
-    ...(whole ? [() => tab.input.insert(whole)] : wasEmpty ? [] : [() => pressKey(tab, 'Backspace')]),
-    ...keysFor(tab, keyed),
-  ];
-  return textPlan(tab, frame, field, pieces, true);
+  const armed = await frame.call('armFill', id, text, next);
+  const { field } = armed;
+  const surface = { frame, id: armed.surface };
+  if (frame.parent) await reach(surface);
+  const planOf = (perform: Plan['perform']): Plan => ({ frame, target: field, checks: FIELD_CHECKS, perform });
+  const fillPart: FillPart = async (part, value) => {
+    const handle = { document: field.handle.document, id: part };
+    return (await planFill(tab, { target: { by: 'ref', handle }, values: [value] })).perform();
+  };
+
+  switch (armed.way) {
+    case 'already':
+      return planOf(async () => effect('value', ...armed.detail, ' already'));
+    case 'nudge':
+      return nudgePlan(tab, frame, field, armed.nudging);
+    case 'thumbs':
+      return planOf(() => inParts(tab, () => moveThumbs(tab, frame, armed.order)));
+    case 'cell':
+      await pointAt(tab, surface, 'part');
+      return planOf(() => inParts(tab, () => editCell(tab, frame, text, fillPart)));
+    case 'calendar': {
+      if (!armed.open) await pointAt(tab, surface, 'part');
+      const openAndPick = async (): Promise<Finding> => {
+        if (!armed.open) await tab.input.click('left', 1);
+        return pickDay(tab, frame, armed.year, fillPart);
+      };
+      return planOf(() => inParts(tab, openAndPick));
+    }
+    case 'text': {
+      if (armed.typing.wasEmpty && !text) return planOf(async () => effect('value', 'it was already empty'));
+      // These are worked out while the broker syncs its journal.
+      const pieces = piecesFor(tab, frame, armed.typing, text);
+      const send = async (): Promise<void> => sendPieces(frame, await pieces);
+      const plan = { ...textPlan(tab, frame, field, send, true), arrival: pieces };
+      return mayBeDateOrTime(text) ? withPickerClosed(tab, frame, plan) : plan;
+    }
+  }
 }
 
 /** type and paste add to what is there. With no target they go to the focus, at its caret. */
@@ -101,20 +156,26 @@ export async function planAddition(tab: HeldTab, { action, target, values: [give
     throw new Refusal('INVALID_ARGUMENT', "This conversation's clipboard is empty. Give paste a value, or copy first.");
   const { frame, id: aimed } = target ? await locate(tab, target) : await locateFocus(tab);
   const found = aimed === undefined ? undefined : await frame.call('findField', aimed, false);
-  if (found?.entry === 'stepped')
-    return planFill(tab, { target: { by: 'ref', handle: found.field.handle }, values: [text] });
   const id = found?.field.handle.id;
-  if (target && id !== undefined) await reach({ frame, id });
-  const { readsBack } = await frame.call('armText', id, action, text, !target);
-  const paste = async (): Promise<void> => {
-    if (await frame.call('paste', clip)) await tab.input.insert(text);
+  if (id !== undefined && (target || found?.kind === 'stepped')) await reachField(frame, id);
+  if (found?.kind === 'stepped') {
+    return nudgePlan(tab, frame, found.field, await frame.call('armStepped', found.field.handle.id, text));
+  }
+  const request = { action: action === 'type' ? 'type' : 'paste', text, atCaret: !target } as const;
+  const { kind, readsBack, atEnd } = await frame.call('armText', id, request);
+  const pieces = action === 'type' ? keysFor(tab, text) : [() => pasteText(tab, frame, clip)];
+  const goToEnd = async (): Promise<void> => {
+    await pressKey(tab, END_OF_TEXT);
+    await frame.call('noteEditorStart');
   };
-  return textPlan(tab, frame, found?.field ?? null, action === 'type' ? keysFor(tab, text) : [paste], readsBack);
+  if (kind === 'code editor' && atEnd) pieces.unshift(goToEnd);
+  if (kind === 'code editor') pieces.push(() => readCodeEditor(tab, frame));
+  return textPlan(tab, frame, found?.field ?? null, () => sendPieces(frame, pieces), readsBack);
 }
 
 export async function planSelectText(tab: HeldTab, { target, values: [words] }: Step): Promise<Plan> {
   const { frame, id } = await locate(tab, target as Target);
-  await reach({ frame, id });
+  await reachField(frame, id);
   await frame.call('selectText', id, words, true);
   const perform = async () =>
     (await frame.call('selectText', id, words, false)) as NonNullable<Awaited<ReturnType<Plan['perform']>>>;
