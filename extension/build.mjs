@@ -37,14 +37,14 @@ export default async function buildExtension() {
   });
   for (const file of ['panel.html', 'panel.css']) copyFileSync(`extension/ui/panel/${file}`, `${OUT}/${file}`);
   const popup = await build({
-    entryPoints: ['popup/popup.tsx', 'popup/popup.css', 'popup/popup.html', 'icons/*.png'].map(
+    entryPoints: ['popup/popup.tsx', 'popup/popup.css', 'popup/popup.html', 'icons/*.png', 'icons/dot-*.svg'].map(
       (file) => `extension/ui/${file}`,
     ),
     entryNames: '[name]',
     outdir: OUT,
     bundle: true,
     format: 'esm',
-    loader: { '.html': 'copy', '.png': 'copy' },
+    loader: { '.html': 'copy', '.png': 'copy', '.svg': 'copy' },
     target: 'chrome132',
     metafile: true,
   });

@@ -53,7 +53,8 @@ function start(): Sentinel {
   }
 
   function onInput(event: Event): void {
-    if (!event.isTrusted) return;
+    // The second click of a double-click on Resume must not take the tab back.
+    if (!event.isTrusted || globalThis.reinsPresence?.overlay?.take(event) === 'second click') return;
     const { type, key, twist } = event as KeyboardEvent & PointerEvent;
     const kind = twist === POINTER_MARK && type === 'pointerdown' ? undefined : REPORTED[type];
     if (!port) {

@@ -97,7 +97,13 @@ export function StatusBar({ link }: { link: Link }): JSX.Element {
   const { shown, stopped } = (!link.lost && link.state) || {};
   const status = statusOf(link);
   const command = (name: 'continue' | 'stop' | 'allow'): JSX.Element => (
-    <button type="button" class={name} onClick={() => link.request('command', name)}>
+    <button
+      type="button"
+      key={name}
+      class={name}
+      data-urgent={name === 'stop' || undefined}
+      onClick={() => link.request('command', name)}
+    >
       {words[name]}
     </button>
   );

@@ -1,5 +1,6 @@
 import { type JSX, render } from 'preact';
 import { useRef } from 'preact/hooks';
+import { dropSecondClicks, holdChangedControls } from '../../runtime/protocol/press-guard.ts';
 import type { Surround } from '../../runtime/protocol/view-link.ts';
 import { StatusBar, Toolbar } from './bars.tsx';
 import { type Asked, Link } from './link.ts';
@@ -53,14 +54,17 @@ function DialogCard({ tab, dialog }: { tab: string; dialog: NonNullable<Surround
 
 function LiveView(): JSX.Element {
   const [asked] = link.questions;
+  // Its `answer` is a question's key, so that the next one gets new buttons even if it reads the same.
   const shown = link.state?.shown;
   return (
     <>
       <Toolbar link={link} />
       <main>
         <Stage link={link} />
-        {asked && <QuestionCard {...asked} />}
-        {!asked && shown?.surround.dialog && <DialogCard tab={shown.tab} dialog={shown.surround.dialog} />}
+        {asked && <QuestionCard key={asked.answer} {...asked} />}
+        {!asked && shown?.surround.dialog && (
+          <DialogCard key={shown.surround.dialog.message} tab={shown.tab} dialog={shown.surround.dialog} />
+        )}
       </main>
       {shown?.request && !link.lost && (
         <aside>
@@ -77,3 +81,6 @@ document.documentElement.lang = language;
 document.documentElement.style.colorScheme = new URLSearchParams(location.search).get('theme') ?? '';
 link.onChange = () => render(<LiveView />, document.body);
 link.onChange();
+const GUARDED = 'footer button, .card button';
+dropSecondClicks(GUARDED);
+holdChangedControls(document.body, GUARDED);

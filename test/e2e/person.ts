@@ -13,7 +13,8 @@ export async function noticeIn(page) {
 
 /** Presses a button of the notice with the real mouse. */
 export async function pressInNotice(stack, page, name) {
-  await page.waitForSelector(named('button', name));
+  const button = await page.waitForSelector(named('button', name));
+  await until(`"${name}" to take a press`, () => button.evaluate(({ disabled }) => !disabled));
   await stack.person.click(page, named('button', name));
 }
 

@@ -99,11 +99,8 @@ test('in Swagger UI it asks at the Execute of a DELETE, and not before', async (
   stack.agent.answer = 'decline';
   const execute = async (operation) => {
     const within = (selector) => `css=#operations-books-${operation}_books__id_ ${selector}`;
-    await tab.act({
-      action: 'click',
-      target: within('.opblock-summary-control'),
-      expect: { target: within('.try-out__btn') },
-    });
+    await tab.act({ action: 'click', target: within('.opblock-summary-control') });
+    await tab.page.waitForSelector(within('.try-out__btn').slice('css='.length));
     return tab.act(
       { action: 'click', target: within('.try-out__btn') },
       { action: 'fill', target: within('input'), value: '7' },

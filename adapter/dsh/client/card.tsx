@@ -1,5 +1,6 @@
 /** @jsxImportSource react */
-import { type ReactNode, useCallback, useId, useRef, useState } from 'react';
+import { type ReactNode, useCallback, useEffect, useId, useRef, useState } from 'react';
+import { holdChangedControls } from '../../../runtime/protocol/press-guard.ts';
 import type { Switches } from '../settings.ts';
 import type { CardState } from '../web-link.ts';
 import { type Supplied, usePolling } from './frame.tsx';
@@ -102,6 +103,15 @@ export function Card({ server, words }: Supplied): ReactNode {
   }, [server]);
   usePolling(poll, 1500);
 
+  // A note or a field that appears moves the switches below it.
+  const card = useRef<HTMLElement>(null);
+  const isLoaded = typeof state === 'object';
+  useEffect(() => {
+    const removal = new AbortController();
+    if (isLoaded && card.current) holdChangedControls(card.current, '[role=switch]', removal.signal);
+    return () => removal.abort();
+  }, [isLoaded]);
+
   function change(patch: Partial<Switches>): void {
     changes.current++;
     setFault(undefined);
@@ -123,7 +133,7 @@ export function Card({ server, words }: Supplied): ReactNode {
         ]
       : [state && words.unreachable];
   return (
-    <section className="reins-card" aria-label={words.title}>
+    <section ref={card} className="reins-card" aria-label={words.title}>
       <h3>{words.title}</h3>
       <p>{words.summary}</p>
       {alerts.filter(Boolean).map((alert) => (

@@ -1,4 +1,5 @@
 import { CONTROLS_MARK } from '../../../runtime/protocol/page-link.ts';
+import { dropSecondClicks } from '../../../runtime/protocol/press-guard.ts';
 import { placeSettings } from '../compat.ts';
 import { NAMESPACE } from '../web-link.ts';
 import { Card } from './card.tsx';
@@ -47,6 +48,15 @@ async function addRows(context: ClientContext, server: Server): Promise<void> {
   });
 }
 
+function guardPresses(): () => void {
+  const removal = new AbortController();
+  dropSecondClicks(
+    '.reins-held button, .reins-watch, .reins-live button, .reins-card :is(input[type=checkbox], label)',
+    removal.signal,
+  );
+  return () => removal.abort();
+}
+
 export function apply(root: ClientContext): void {
   attempt('client', () => {
     document.documentElement.setAttribute(CONTROLS_MARK, '');
@@ -57,6 +67,7 @@ export function apply(root: ClientContext): void {
       const server = serverOf(context);
       const header = { name: 'conversation.session.header.actions', id: NAMESPACE };
       attempt('styles', () => context.effect(addStyles));
+      attempt('press guard', () => context.effect(guardPresses));
       attempt('card', () => placeSettings(context, framed(context, server, Card)));
       attempt('header', () => fill(context, header, framed(context, server, HeldTab)));
       attempt('live view', () =>

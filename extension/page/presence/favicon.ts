@@ -11,6 +11,12 @@ export class FaviconMarker {
   #icon: Promise<HTMLImageElement | undefined> | undefined;
   #holder: Notice['holder'] | undefined;
   #marker = '';
+  /** The page's content security policy forbids `data:` images. */
+  #refusesDrawn = false;
+
+  constructor() {
+    addEventListener('securitypolicyviolation', this.#onViolation, true);
+  }
 
   async mark(holder: Notice['holder']): Promise<void> {
     if (holder === this.#holder) return;
@@ -22,21 +28,40 @@ export class FaviconMarker {
       this.#added = Object.assign(document.createElement('link'), { rel: 'icon', href: '/favicon.ico' });
       document.head.append(this.#added);
     }
+    this.#show(this.#refusesDrawn ? plainDot(holder) : draw(icon, COLOURS[holder]));
+  }
+
+  #show(marker: string): void {
     const earlier = this.#marker;
-    this.#marker = draw(icon, COLOURS[holder]);
+    this.#marker = marker;
     for (const link of iconLinks()) {
       if (link.href !== earlier) this.#originals.set(link, link.getAttribute('href') ?? '');
-      link.href = this.#marker;
+      link.href = marker;
     }
   }
 
+  readonly #onViolation = ({
+    isTrusted,
+    blockedURI,
+    disposition,
+    effectiveDirective,
+  }: SecurityPolicyViolationEvent): void => {
+    if (!isTrusted || blockedURI !== 'data' || disposition !== 'enforce' || effectiveDirective !== 'img-src') return;
+    this.#refusesDrawn = true;
+    if (this.#holder) this.#show(plainDot(this.#holder));
+  };
+
   restore(): void {
     this.#holder = undefined;
+    removeEventListener('securitypolicyviolation', this.#onViolation, true);
     // An icon that the page has set since is left as it is.
     for (const [link, href] of this.#originals) if (link.href === this.#marker) link.setAttribute('href', href);
     this.#added?.remove();
   }
 }
+
+/** No page's policy applies to an extension's own files. */
+const plainDot = (holder: Notice['holder']): string => chrome.runtime.getURL(`dot-${holder}.svg`);
 
 const iconLinks = (): HTMLLinkElement[] => [...document.querySelectorAll<HTMLLinkElement>('link[rel~=icon i]')];
 

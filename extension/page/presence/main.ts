@@ -11,7 +11,7 @@ declare global {
 function present(port: chrome.runtime.Port): void {
   if (port.name !== PRESENCE_PORT) return;
   reinsPresence?.end?.();
-  const overlay = new Overlay((press) => port.postMessage(press));
+  const overlay = new Overlay((report) => port.postMessage(report));
   const favicon = new FaviconMarker();
   const end = (): void => {
     void chrome.runtime.lastError;

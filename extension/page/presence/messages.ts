@@ -3,7 +3,8 @@ import type { Point } from '../../../runtime/protocol/page-link.ts';
 
 export const PRESENCE_PORT = 'presence';
 
-export type Press = 'stop' | 'resume';
+/** A button was pressed, or the page keeps the notice out of sight. */
+export type Report = 'stop' | 'resume' | 'hidden';
 
 /** All in the person's language already. */
 export interface Notice {

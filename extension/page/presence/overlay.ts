@@ -1,5 +1,13 @@
 import { POINTER_MARK, type Point } from '../../../runtime/protocol/page-link.ts';
-import type { Notice, Press, Pulse } from './messages.ts';
+import {
+  DoubleClicks,
+  DRIFT_PIXELS,
+  holdChangedControls,
+  MOMENT_MS,
+  swallow,
+} from '../../../runtime/protocol/press-guard.ts';
+import { InSight } from './in-sight.ts';
+import type { Notice, Pulse, Report } from './messages.ts';
 import styles from './presence.css';
 
 /** Wide enough that a pointer which makes way once is clear of the notice. */
@@ -22,7 +30,9 @@ export class Overlay {
   readonly #host = new Document().createElementNS('http://www.w3.org/1999/xhtml', 'reins-presence');
   readonly #root = this.#host.attachShadow({ mode: 'closed' });
   readonly #layer = add(this.#root, 'div', 'layer');
-  readonly #pointer = add(this.#layer, 'div', 'pointer');
+  /** Under the notice, so that they are never taken for something that covers it. */
+  readonly #marks = add(this.#layer, 'div', 'marks');
+  readonly #pointer = add(this.#marks, 'div', 'pointer');
   readonly #notice = add(this.#layer, 'div', 'notice');
   readonly #words = add(this.#notice, 'div', 'words');
   readonly #title = add(this.#words, 'div', 'title');
@@ -30,20 +40,44 @@ export class Overlay {
   readonly #move = add(this.#notice, 'button', 'move');
   readonly #resume = add(this.#notice, 'button', 'resume');
   readonly #stop = add(this.#notice, 'button', 'stop');
+  /** Lies where a button was just pressed, so that a second click reaches no frame beneath. */
+  readonly #shield = add(this.#layer, 'div', 'shield');
   readonly #removal = new AbortController();
+  readonly #doubleClicks = new DoubleClicks();
+  readonly #inSight: InSight;
+  readonly #actions: Map<HTMLButtonElement, () => void>;
+  /** The button on which the person's current press began. */
+  #pressed: HTMLButtonElement | undefined;
+  #isPersonsPress = false;
+  #wasHeld = false;
+  #shielding: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(onPress: (press: Press) => void) {
+  constructor(report: (report: Report) => void) {
+    const { signal } = this.#removal;
     this.#layer.popover = 'manual';
     this.#words.role = 'status';
-    this.#pointer.hidden = true;
     this.#move.textContent = '⇅';
-    this.#listen(
-      new Map([
-        [this.#stop, () => onPress('stop')],
-        [this.#resume, () => onPress('resume')],
-        [this.#move, () => void this.#notice.classList.toggle('raised')],
-      ]),
-    );
+    for (const part of [this.#pointer, this.#shield, this.#resume]) part.hidden = true;
+    this.#actions = new Map([
+      [this.#stop, () => report('stop')],
+      [this.#resume, () => report('resume')],
+      [this.#move, () => void this.#notice.classList.toggle('raised')],
+    ]);
+    // Presses of the mouse are taken by `take`, so these are the keyboard's.
+    for (const [button, action] of this.#actions)
+      button.addEventListener('click', (event) => event.isTrusted && action());
+    this.#notice.addEventListener('click', (event) => event.stopPropagation());
+    this.#layer.addEventListener('pointerover', (event) => {
+      if (event.isTrusted && !isPersons(event)) this.makeWay(event);
+    });
+    holdChangedControls(this.#root, '.resume', signal);
+    const parts = { host: this.#host, layer: this.#layer, notice: this.#words };
+    this.#inSight = new InSight(parts, () => report('hidden'), signal);
+  }
+
+  /** All that is drawn. */
+  get layer(): Element {
+    return this.#layer;
   }
 
   show({ holder, title, detail, resume, stop, move }: Notice): void {
@@ -66,74 +100,75 @@ export class Overlay {
     this.#pointer.style.translate = `${x}px ${y}px`;
     if (kind === 'move') return;
     this.#layer.querySelector('.pulse')?.remove();
-    Object.assign(add(this.#layer, 'div', `pulse ${kind}`).style, { left: `${x}px`, top: `${y}px` });
+    Object.assign(add(this.#marks, 'div', `pulse ${kind}`).style, { left: `${x}px`, top: `${y}px` });
   }
 
   /** Goes to the other edge when the agent's pointer is bound for a place under the notice. */
   makeWay(point: Point): void {
+    if (!this.#shield.hidden && covers(this.#shield, point)) this.#shield.hidden = true;
     if (covers(this.#stop, point, BERTH)) this.#notice.classList.toggle('raised');
+  }
+
+  /**
+   * Hears each trusted event before the page can, and keeps from it those that are meant for the notice. It goes by
+   * place, as a modal dialog makes the notice inert and so sends a press on its buttons to the dialog's backdrop.
+   */
+  take(event: Event): 'press' | 'second click' | undefined {
+    if (!(event instanceof MouseEvent) || event instanceof WheelEvent) return undefined;
+    if (event.type === 'pointerdown') {
+      this.#isPersonsPress = isPersons(event);
+      this.#pressed = this.#isPersonsPress ? this.#buttonAt(event) : undefined;
+    }
+    if (this.#doubleClicks.isSecond(event) && this.#isPersonsPress) {
+      swallow(event);
+      return 'second click';
+    }
+    const button = this.#pressed;
+    if (!button || (event.type === 'click' && event.detail === 0)) return undefined;
+    swallow(event);
+    if (event.type === 'pointerdown') this.#wasHeld = button.disabled;
+    // Not on `click`, which Chrome leaves out when the press began on another element.
+    if (event.type === 'pointerup' && event.button === 0 && !this.#wasHeld && covers(button, event)) {
+      this.#raiseShield(event);
+      this.#actions.get(button)?.();
+    }
+    return 'press';
   }
 
   remove(): void {
     this.#removal.abort();
-    this.#host.remove();
+    this.#notice.remove();
+    this.#marks.remove();
+    if (this.#shield.hidden) this.#host.remove();
   }
 
-  /** Also after a page has thrown out whatever it did not draw itself. */
+  #buttonAt(event: MouseEvent): HTMLButtonElement | undefined {
+    const button = [...this.#actions.keys()].find((each) => covers(each, event));
+    // Under a cover, the person is pressing what the page shows there.
+    return this.#inSight.isSeen || event.target === this.#host || document.querySelector(':modal') ? button : undefined;
+  }
+
+  #raiseShield(event: MouseEvent): void {
+    this.#doubleClicks.noteFirst(event);
+    const { style } = this.#shield;
+    style.left = `${event.x - DRIFT_PIXELS}px`;
+    style.top = `${event.y - DRIFT_PIXELS}px`;
+    style.width = style.height = `${2 * DRIFT_PIXELS}px`;
+    this.#shield.hidden = false;
+    clearTimeout(this.#shielding);
+    this.#shielding = setTimeout(() => {
+      this.#shield.hidden = true;
+      if (this.#removal.signal.aborted) this.#host.remove();
+    }, MOMENT_MS);
+  }
+
   #mount(): void {
-    if (this.#host.isConnected || !document.documentElement) return;
-    document.documentElement.append(this.#host);
-    const sheet = new CSSStyleSheet();
-    sheet.replaceSync(styles);
-    this.#root.adoptedStyleSheets = [sheet];
-    this.#layer.showPopover();
-  }
-
-  #listen(actions: Map<HTMLButtonElement, () => void>): void {
-    const options = { capture: true, signal: this.#removal.signal };
-    for (const [button, action] of actions) button.addEventListener('click', (event) => event.isTrusted && action());
-    // The focus stays in the page, and its open menus stay open.
-    this.#notice.addEventListener('mousedown', (event) => event.preventDefault());
-    for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'])
-      this.#notice.addEventListener(type, (event) => event.stopPropagation());
-    this.#notice.addEventListener('pointerover', (event) => {
-      if (event.isTrusted && !isPersons(event)) this.makeWay(event);
-    });
-
-    // What enters the top layer last is drawn on top.
-    const raise = ({ isTrusted }: Event): void => {
-      if (!isTrusted || !this.#host.isConnected) return;
-      this.#layer.hidePopover();
-      this.#layer.showPopover();
-    };
-    addEventListener('toggle', raise, options);
-
-    // A modal dialog makes the rest of the document inert, so a press on a button here reaches its backdrop.
-    let pressed: HTMLButtonElement | undefined;
-    const throughModal = (event: MouseEvent): void => {
-      if (!event.isTrusted) return;
-      if (event.type === 'pointerdown') {
-        const missed = isPersons(event) && document.querySelector(':modal');
-        pressed = missed ? [...actions.keys()].find((button) => covers(button, event)) : undefined;
-      }
-      if (!pressed || event.target === this.#host) return;
-      event.stopImmediatePropagation();
-      if (event.type !== 'click') return;
-      event.preventDefault();
-      if (covers(pressed, event)) actions.get(pressed)?.();
-      pressed = undefined;
-    };
-    for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'] as const)
-      addEventListener(type, throughModal, options);
-
-    const observer = new MutationObserver(() => this.#mountSoon());
-    observer.observe(document, { childList: true });
-    if (document.documentElement) observer.observe(document.documentElement, { childList: true });
-    this.#removal.signal.addEventListener('abort', () => observer.disconnect());
-  }
-
-  /** Not at once: against a page that removes it on sight, that would never end. */
-  #mountSoon(): void {
-    if (!this.#host.isConnected) setTimeout(() => this.#removal.signal.aborted || this.#mount(), 250);
+    this.#inSight.mount();
+    if (!this.#host.isConnected) return;
+    if (this.#root.adoptedStyleSheets.length === 0) {
+      const sheet = new CSSStyleSheet();
+      sheet.replaceSync(styles);
+      this.#root.adoptedStyleSheets = [sheet];
+    }
   }
 }

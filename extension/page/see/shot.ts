@@ -68,6 +68,8 @@ export function setScene({ whole, labels }: { whole: boolean; labels: boolean })
     page: { width: Math.max(scrollWidth, innerWidth), height: Math.max(scrollHeight, innerHeight) },
   };
   for (const overlay of document.documentElement.children) if (overlay.localName === 'reins-presence') veil(overlay);
+  const notice = globalThis.reinsPresence?.overlay?.layer;
+  if (notice) veil(notice);
   const { modal, pinned } = labels ? findLayers() : { modal: undefined, pinned: [] };
   const deadline = performance.now() + TIME_MS;
   for (const item of walk({ screen: whole ? undefined : { pinned }, skim: !labels })) {

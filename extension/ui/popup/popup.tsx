@@ -1,4 +1,5 @@
 import { render } from 'preact';
+import { dropSecondClicks, holdChangedControls } from '../../../runtime/protocol/press-guard.ts';
 import { language, words } from '../words.ts';
 import type { Order, View } from './messages.ts';
 import { Captures, Deeds, Grants, Questions, type SectionProps, Sites, Stopped, Tabs } from './sections.tsx';
@@ -22,7 +23,7 @@ function Popup({ view, send, current, shortcut }: SectionProps & Surroundings) {
           <h1>Reins</h1>
           <p class={view.accessMode ? 'link up' : 'link'}>{view.accessMode ? words.connected : words.disconnected}</p>
         </div>
-        <button type="button" class="danger" onClick={() => send({ order: 'stopAll' })}>
+        <button type="button" class="danger" data-urgent onClick={() => send({ order: 'stopAll' })}>
           {words.stopAll}
           {shortcut && <kbd>{shortcut}</kbd>}
         </button>
@@ -66,10 +67,16 @@ const [[current], commands] = await Promise.all([
 const shortcut = commands.find(({ name }) => name === 'stop')?.shortcut;
 document.documentElement.lang = language;
 
+dropSecondClicks('button');
+
 function connect(): void {
   const port = chrome.runtime.connect({ name: 'popup' });
   const send = (order: Order): void => port.postMessage(order);
-  port.onMessage.addListener((view: View) => render(<Popup {...{ view, send, current, shortcut }} />, document.body));
+  port.onMessage.addListener((view: View) => {
+    const isFirst = !document.querySelector('header');
+    render(<Popup view={view} send={send} current={current} shortcut={shortcut} />, document.body);
+    if (isFirst) holdChangedControls(document.body, 'button');
+  });
   // Chrome ends an idle worker, and connecting starts it again.
   port.onDisconnect.addListener(() => setTimeout(connect, 200));
 }

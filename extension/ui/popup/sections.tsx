@@ -1,10 +1,6 @@
 import type { ComponentChildren } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
 import { language, stepInWords, words } from '../words.ts';
 import type { Order, View } from './messages.ts';
-
-/** A question can appear under a pointer that is already on its way down. */
-const READING_MS = 500;
 
 export interface SectionProps {
   view: View;
@@ -20,15 +16,13 @@ interface CardProps extends Pick<SectionProps, 'send'> {
 }
 
 function Card({ title, text, risky, choices, send }: CardProps) {
-  const [read, setRead] = useState(false);
-  useEffect(() => void setTimeout(() => setRead(true), READING_MS), []);
   return (
     <section class={risky ? 'card risk' : 'card question'}>
       <h2>{title}</h2>
       <p>{text}</p>
       <div class="choices">
         {choices.map(([label, order], index) => (
-          <button key={label} type="button" class={index ? '' : 'primary'} disabled={!read} onClick={() => send(order)}>
+          <button key={label} type="button" class={index ? '' : 'primary'} data-answer onClick={() => send(order)}>
             {label}
           </button>
         ))}
@@ -83,7 +77,7 @@ export function Tabs({ view, send }: SectionProps) {
               {state === 'handedOff' ? words.continue : words.resume}
             </button>
           )}
-          <button type="button" onClick={() => send({ order: 'stop', lease })}>
+          <button type="button" data-urgent onClick={() => send({ order: 'stop', lease })}>
             {words.stop}
           </button>
           {request && <p class="request">{request}</p>}

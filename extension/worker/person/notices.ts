@@ -8,7 +8,7 @@ import type { HeldTab } from '../held-tab.ts';
 import { leases } from '../leases.ts';
 import { link } from '../link.ts';
 import { changed, onChange } from './changes.ts';
-import { notify, showTab } from './notifications.ts';
+import { notify, showPopup, showTab } from './notifications.ts';
 import { Presence } from './presence.ts';
 import { openQuestions } from './questions.ts';
 
@@ -37,7 +37,16 @@ function noticeFor(tab: HeldTab): Notice {
 function accompany(tab: HeldTab): void {
   // A headless browser of the agent's is seen through the live view, which has its own notice and pointer.
   if (link.own && navigator.userAgent.includes('Headless')) return;
-  const presence = new Presence(tab.id, (press) => (press === 'stop' ? leases.stop('notice', [tab]) : resume(tab)));
+  let outsidePage: AbortController | undefined;
+  const presence = new Presence(tab.id, (report) => {
+    if (report === 'stop') leases.stop('notice', [tab]);
+    else if (report === 'resume') resume(tab);
+    else if (!outsidePage) {
+      // A page can always draw last in its own window, so the notice moves to where no page can draw.
+      outsidePage = new AbortController();
+      notify(words.inControl(tab.label), words.noticeHidden, showPopup, outsidePage.signal);
+    }
+  });
   presences.set(tab, presence);
   tab.input.pointed.on((kind, point) => presence.pulse({ kind, ...point }));
   tab.happened.on((happening) => happening.kind === 'arrived' && happening.frameId === 0 && presence.enter());
@@ -51,6 +60,7 @@ function accompany(tab: HeldTab): void {
       if (handoff) notify(words.needsHelp(tab.label), handoff.request, () => showTab(tab.id), handoff.over.signal);
     }
     lastSteps.delete(tab);
+    if (tab.state === 'ended') outsidePage?.abort();
     if (tab.state === 'ended' && presences.delete(tab)) presence.end();
     changed();
   });

@@ -1,20 +1,22 @@
-import { type Notice, PRESENCE_PORT, type Press, type Pulse, type Showing } from '../../page/presence/messages.ts';
+import * as z from 'zod';
+import { type Notice, PRESENCE_PORT, type Pulse, type Report, type Showing } from '../../page/presence/messages.ts';
 
 const DRAW_MS = 120;
+const Reported = z.enum(['stop', 'resume', 'hidden']).catch('stop');
 
 /** The worker's end of one leased tab's notice. Nothing waits for it, so a page that hangs holds up nothing here. */
 export class Presence {
   readonly #chromeTab: number;
-  readonly #onPress: (press: Press) => void;
+  readonly #onReport: (report: Report) => void;
   #port: chrome.runtime.Port | undefined;
   #notice: Notice | undefined;
   #pulse: Pulse | undefined;
   #drawing: ReturnType<typeof setTimeout> | undefined;
   #ended = false;
 
-  constructor(chromeTab: number, onPress: (press: Press) => void) {
+  constructor(chromeTab: number, onReport: (report: Report) => void) {
     this.#chromeTab = chromeTab;
-    this.#onPress = onPress;
+    this.#onReport = onReport;
     this.#inject();
   }
 
@@ -65,7 +67,7 @@ export class Presence {
     this.#port?.disconnect();
     const port = chrome.tabs.connect(this.#chromeTab, { name: PRESENCE_PORT, documentId });
     this.#port = port;
-    port.onMessage.addListener((press) => this.#onPress(press === 'resume' ? press : 'stop'));
+    port.onMessage.addListener((report) => this.#onReport(Reported.parse(report)));
     port.onDisconnect.addListener(() => {
       void chrome.runtime.lastError;
       if (this.#port === port) this.#port = undefined;
