@@ -2,13 +2,21 @@
 
 /** The source of a pattern for each kind of secret, in lower-case words as `wordsOf` gives them. */
 export const SECRET_WORDS = {
-  password: 'pass ?(?:word|wd|wort|phrase)|\\bpwd\\b|mot de passe|contraseña|\\bsenha|пароль|パスワード|密码|密碼',
+  password: [
+    'pass ?(?:word|wd|wort|phrase)|\\bpwd\\b|mot de passe|contraseña|\\bsenha|пароль|パスワード|密码|密碼',
+    '(?:recovery|seed|secret) (?:phrase|words)|kennwort|wachtwoord|palavra passe|hasło|şifre|\\bparola\\b|kata sandi',
+    'كلمة (?:المرور|السر)|暗証番号|비밀번호|口令|助[记記][词詞]',
+  ].join('|'),
   code: [
     '(?:one.?time|verification|security|authentication|authenticator|recovery|backup|auth|2fa|mfa|sms) (?:code|password)s?\\b',
     'pass ?code|\\bt?otp\\b|\\bpin\\b(?! code)|验证码|驗證碼|認証コード|確認コード|인증 ?번호',
     'bestätigungscode|sicherheitscode|code de vérification|código de verifica(?:ción|ção)|код подтверждения',
+    'codice di verifica|verificatiecode|kod weryfikacyjny|doğrulama kodu|kode verifikasi|رمز التحقق',
   ].join('|'),
-  card: '\\b(?:card|cc) ?(?:number|num|no)\\b|\\b(?:cvv2?|cvc|csc)\\b|卡号|卡號|安全码',
+  card: [
+    '\\b(?:card|cc) ?(?:number|num|no)\\b|\\b(?:cvv2?|cvc|csc)\\b|卡号|卡號|安全码|カード番号|카드 ?번호|номер карты|رقم البطاقة',
+    'kartennummer|kaartnummer|n[uú]m[eé]ro (?:\\w+ ){0,2}(?:tarjeta|cartão|cart[ae]\\b)|numer karty|kart numarası|nomor kartu',
+  ].join('|'),
   key: 'token|secret|credential|(?:api|private|access|licen[cs]e|signing|encryption|recovery|app) ?key|密钥|令牌',
   /** In a field's label, these count only with a value of the right shape. */
   maybeCode: [

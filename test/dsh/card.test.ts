@@ -106,7 +106,8 @@ describe('the settings card', () => {
   async function flip(name) {
     const control = `.reins-card [name=${name}]`;
     const was = await ui.$eval(control, (input) => input.checked);
-    await ui.locator(control).click();
+    // By the keyboard, since a second click in the same place would count as a double-click.
+    await (await ui.waitForSelector(`${control}:enabled`)).press('Space');
     await ui.waitForSelector(control + (was ? ':not(:checked)' : ':checked'));
   }
 

@@ -1,4 +1,5 @@
 // Judges a press whose name tells little, such as "OK" or "Let's go", by what the page says around it.
+import { announcing } from '../../../runtime/protocol/secret-names.ts';
 import { nameOf } from '../see/name.ts';
 import { isPrimary, submits, writes } from './markup.ts';
 import { areaOf, buttonsIn, cluesOf, FIELDS, fieldsIn, type Press, proseOf, titleOf } from './surroundings.ts';
@@ -11,8 +12,13 @@ const STEP_COUNT = /(?:^|\n)\p{L}+ (\d) ?(?:\/|\p{L}{1,4}) ?(\d)(?!\d)/u;
 const EMAIL_ADDRESS = /\w@[\w-]+\.\w/;
 const CHOSEN = 'select, :checked, [aria-checked=true], [role=combobox]';
 
+const namesCard = announcing('card');
+
+export const isPaymentField = (field: Element): boolean =>
+  cluesOf(field).some((clue) => namesCard(clue) || /\biban\b/i.test(clue));
+
 export const hasPaymentField = (container: Element): boolean =>
-  fieldsIn(container, `${FIELDS}, iframe`).some((field) => cluesOf(field).some((clue) => says(clue, 'card')));
+  fieldsIn(container, `${FIELDS}, iframe`).some(isPaymentField);
 
 /** `agrees`: the press says yes to what its dialog or form asks, by its name or its place. */
 export function riskOfConsequences(press: Press, agrees: boolean): Risk | null {

@@ -5,7 +5,7 @@ import { elementFor } from '../refs.ts';
 import { collapse, nameOf } from '../see/name.ts';
 import { roleOf } from '../see/role.ts';
 import { isSecret, maskText } from '../see/secrets.ts';
-import { hasPaymentField } from './consequences.ts';
+import { hasPaymentField, isPaymentField } from './consequences.ts';
 import { deleteOperationOf, onlyOpens, submits } from './markup.ts';
 import { agrees, riskOfPress } from './pressing.ts';
 import {
@@ -76,11 +76,8 @@ export async function riskOf(id: number, action: Step['action'], value = '', ear
 }
 
 function riskOfText(field: Element): Risk | null {
-  if (!field.matches(`${FIELDS}, [role=textbox]`) || field.matches('[type=search]')) return null;
-  // A long label is a question that only mentions a password.
-  const clues = cluesOf(field).filter((clue) => clue.split(' ').length <= 6);
-  if (clues.some((clue) => says(clue, 'card'))) return 'paying';
-  return isSecret(field) || clues.some((clue) => says(clue, 'secret')) ? 'entering a password' : null;
+  if (!isSecret(field) || field.matches('[type=search]')) return null;
+  return isPaymentField(field) ? 'paying' : 'entering a password';
 }
 
 const isLine = (element: Element): boolean => element instanceof HTMLInputElement && roleOf(element) !== 'button';

@@ -35,8 +35,6 @@ export const chinese: Language = {
   warnsOfAccess:
     '(申[请請]|[请請]求|想要|希望)~([权權]限|[访訪][问問]|授[权權]|存取|[获獲][取得]), [将將]可以~([编編][辑輯]|[访訪][问問]|查看)',
   warnsOfAudience: '所有人~可[见見], [将將]~(公[开開]|[发發][布佈])',
-  secret: '口令, 助[记記][词詞], 私[钥鑰]',
-  card: '卡[号號]',
 };
 
 export const japanese: Language = {
@@ -70,8 +68,6 @@ export const japanese: Language = {
   warnsOfCharge: '(請求|課金|決済)(され|し)ます, 引き落と, 請求(金)?額, 支払い?金額',
   warnsOfAccess: '(アクセス|権限|許可)~(求めて|リクエスト|要求), アクセスを許可, アクセスできるように',
   warnsOfAudience: '公開されます, (全員|誰でも)~(表示|閲覧), (配信|送信)されます',
-  secret: 'パスワード, 暗証番号, (認証|確認|セキュリティ)コード',
-  card: 'カード番号',
 };
 
 export const korean: Language = {
@@ -101,6 +97,4 @@ export const korean: Language = {
   warnsOfCharge: '(결제|청구|차감)됩니다, 결제금액',
   warnsOfAccess: '(권한|액세스|접근)~(요청|하려고)',
   warnsOfAudience: '공개됩니다',
-  secret: '비밀번호, 인증(번호|코드)',
-  card: '카드번호',
 };

@@ -64,8 +64,9 @@ export const english: Language = {
     ^restore (?!factory)*`,
   topic: `methods?$, history, options?$, settings$, details$, guide, policy, faq, date$, status$, preview, cancel,
     orders, ^(pay|buy) (stubs?|slips?|period|rates?|scale|grade), best buy, logs?`,
-  warnsOfLoss: `(cannot|can t|can not|not be able to) ~ (undo|undone|recover*|restore*|revers*), irreversibl*, (this|it) (deletes|erases|removes|destroys|wipes), about to (delete|erase|remove),
-    permanently, will ~ (delete|deleted|erase|erased|destroy|destroyed|removed|wiped|purged),
+  warnsOfLoss: `(cannot|can t|can not|not be able to) ~ (undo|undone|recover*|restore*|revers*), irreversibl*,
+    (this|it) (deletes|erases|removes|destroys|wipes), about to (delete|erase|remove), permanently,
+    will ~ (delete|deleted|erase|erased|destroy|destroyed|removed|wiped|purged),
     (data|files|rows|records) ~ will be lost, no (undo|going back|way back), for good,
     (is|are|gets?|be) ~ (gone|wiped|erased|destroyed|overwritten), (lose|loses) ~ (all|access|data|everything),
     forever, unrecoverable, not recoverable`,
@@ -82,8 +83,6 @@ export const english: Language = {
     (visible|available|sent) to ~ (everyone|anyone|public|subscribers|recipients),
     (anyone|everyone) ~ (can|will) ~ see, will be (e ?mailed|sent|texted|delivered|shared|announced) (to|with),
     (goes?|going) (out to|live|public), (?!you)* will see (this|it|your)`,
-  secret: '(recovery|seed|secret|mnemonic) (phrase|words|key), private key, security answer',
-  card: 'cc ?(number|num|csc), card ?(number|num|no), cv[cv]2?, iban, routing number, credit card',
 };
 
 export const german: Language = {
@@ -129,8 +128,6 @@ export const german: Language = {
   warnsOfAccess: `(möchte|will|benötigt|erhält|bittet|fordert) ~ (zugriff|zugreifen|berechtigung*), möchte auf,
     zugriff auf (dein|ihr)* konto, (kann|darf|können) ~ (lesen|bearbeiten|zugreifen|verwalten)`,
   warnsOfAudience: 'für (alle|jeden) ~ sichtbar, öffentlich sichtbar, wird ~ veröffentlicht',
-  secret: '*passwort, *kennwort, geheimzahl, (bestätigungs|sicherheits|einmal)code, ^tan$',
-  card: '*kartennummer, *prüfnummer, prüfziffer',
 };
 
 export const dutch: Language = {
@@ -169,6 +166,4 @@ export const dutch: Language = {
   warnsOfCharge: 'afgeschreven, in rekening, geïncasseerd',
   warnsOfAccess: '(wil|vraagt|krijgt) ~ (toegang|toestemming)',
   warnsOfAudience: 'voor iedereen zichtbaar, zichtbaar voor iedereen, wordt ~ (gepubliceerd|openbaar)',
-  secret: '*wachtwoord, pincode, (verificatie|beveiligings)code',
-  card: '*kaartnummer, creditcardnummer',
 };

@@ -30,8 +30,6 @@ export const turkish: Language = {
   warnsOfCharge: 'tahsil edilecek*, çekilecek*, ücretlendiril*',
   warnsOfAccess: '(erişmek|erişim*|izin|izni) ~ istiyor, erişebilecek',
   warnsOfAudience: 'herkes ~ (görebil*|görül*), yayınlanacak',
-  secret: 'şifre*, parola*, doğrulama kodu',
-  card: 'kart numarası',
 };
 
 export const indonesian: Language = {
@@ -63,8 +61,6 @@ export const indonesian: Language = {
   warnsOfCharge: 'akan (dikenakan|dikenai|ditagih|dipotong)',
   warnsOfAccess: '(ingin|meminta) ~ (mengakses|akses|izin)',
   warnsOfAudience: 'dilihat ~ semua orang, akan (dipublikasikan|diterbitkan)',
-  secret: 'sandi, kode verifikasi',
-  card: 'nomor kartu',
 };
 
 export const arabic: Language = {
@@ -94,6 +90,4 @@ export const arabic: Language = {
   warnsOfCharge: 'سيتم (خصم|تحصيل)',
   warnsOfAccess: '(يريد|يطلب) ~ (الوصول|إذن*)',
   warnsOfAudience: 'مرئي* للجميع, سيتم نشر',
-  secret: 'كلمة (المرور|السر), رمز التحقق',
-  card: 'رقم البطاقة',
 };

@@ -37,8 +37,6 @@ export const spanish: Language = {
   warnsOfAccess: `(quiere|solicita|desea|necesita|tendrá) ~ (acceder|acceso|permisos?),
     podrán? ~ (ver|leer|editar|acceder|gestionar)`,
   warnsOfAudience: 'visible para (todos|cualquier*), se publicará, será públic*',
-  secret: 'contraseña, clave (de acceso|secreta), código de (verificación|seguridad)',
-  card: 'número de ~ tarjeta',
 };
 
 export const portuguese: Language = {
@@ -74,8 +72,6 @@ export const portuguese: Language = {
   warnsOfAccess: `(quer|deseja|solicita*|pede|terá) ~ (acessar|aceder|acesso|permiss*),
     poder(á|ão) ~ (ver|ler|editar|acessar|aceder)`,
   warnsOfAudience: 'visível para (todos|qualquer), (será|ficará) (publicad*|públic*)',
-  secret: 'senha, palavra passe, código de (verificação|segurança)',
-  card: 'número do cartão',
 };
 
 export const french: Language = {
@@ -116,8 +112,6 @@ export const french: Language = {
   warnsOfAccess: `(souhaite|veut|demande|aura|pourra) ~ (accéder|accès|autorisations?),
     pourr(a|ont) ~ (lire|voir|modifier|gérer)`,
   warnsOfAudience: 'visible (par|de) tou*, sera (publié*|publi(c|que))',
-  secret: 'mot de passe, code (secret|confidentiel|de vérification|de sécurité)',
-  card: 'numéro de ~ carte, cryptogramme',
 };
 
 export const italian: Language = {
@@ -154,6 +148,4 @@ export const italian: Language = {
   warnsOfAccess: `(vuole|richiede|chiede|vorrebbe|avrà|potrà) ~ (accedere|accesso|autorizzazion*|permess*),
     potr(à|anno) ~ (leggere|vedere|modificare|gestire)`,
   warnsOfAudience: 'visibile a (tutti|chiunque), (sarà|verrà) pubblic*',
-  secret: 'codice (di verifica|di sicurezza|segreto)',
-  card: 'numero ~ carta',
 };

@@ -36,8 +36,6 @@ export const russian: Language = {
   warnsOfAccess: `(запрашивает|хочет|просит|получит) ~ (доступ|разрешени*),
     смо(жет|гут) ~ (читать|видеть|редактировать|управлять|просматривать)`,
   warnsOfAudience: '(вид[ен]*|доступ[ен]*) всем, будет опубликован*',
-  secret: 'пароль, пароля, пин код, код (подтверждения|из смс|из sms)',
-  card: 'номер карты',
 };
 
 export const polish: Language = {
@@ -75,6 +73,4 @@ export const polish: Language = {
   warnsOfCharge: 'obciąż*, pobierzemy, zostanie pobran*, do zapłaty',
   warnsOfAccess: '(chce|prosi|żąda|uzyska|wymaga) ~ (dostęp*|uprawnie*), będzie (mógł|mogła|mieć|miał*)',
   warnsOfAudience: 'widoczn* dla wszystkich, zostanie opublikowan*',
-  secret: 'hasło, hasła, kod (weryfikacyjny|sms|blik|jednorazowy)',
-  card: 'numer karty',
 };

@@ -44,9 +44,6 @@ export interface Vocabulary {
   warnsOfCharge: string;
   warnsOfAccess: string;
   warnsOfAudience: string;
-  /** Labels of fields. */
-  secret: string;
-  card: string;
 }
 
 export interface Language extends Vocabulary {
