@@ -122,6 +122,27 @@ describe('select', () => {
     expect(await tab.text('#out')).toBe('Duplicate');
   });
 
+  test('closes a list of links that saves its ticks on closing, and fails if the site turns that down', async () => {
+    const links = `<a href="/bugs" style="display: block">bug</a><a href="/ideas" style="display: block">idea</a>`;
+    const page = (
+      save,
+    ) => `${drawn(links, `event.preventDefault(); row.className = 'checked'`, 'readonly role="combobox"')}<script>
+      onkeydown = () => { window.saved = pop.querySelector('.checked').textContent; shut(); ${save} }</script>`;
+    const tab = await stack.claim(page(''));
+    expect(await tab.act(select('idea'))).toMatch(/^verified.*"idea" is selected/);
+    expect(await tab.page.evaluate('saved')).toBe('idea');
+    const refusing = await stack.claim(page(`fetch('/no-such-place', { method: 'POST' })`));
+    expect(await refusing.act(select('idea'))).toMatch(/^failed.*404/);
+  });
+
+  test('opens an item of a menu bar', async () => {
+    const tab =
+      await stack.claim(`<div role="menubar"><div id="list" role="menuitem" onclick="menu.hidden = false">File</div></div>
+      <div id="menu" role="menu" hidden><div role="menuitem" onclick="menu.replaceWith('Printed')">Print</div></div>`);
+    expect(await tab.act(select('Print'))).toMatch(/^verified/);
+    expect(await tab.text('body')).toContain('Printed');
+  });
+
   test('takes a prefix in a native list and a suggestion of the browser, and does not move a slider', async () => {
     const tab = await stack.claim(`<select id="list"><option>Small<option>Medium</select>
       <input id="town" list="towns"><datalist id="towns"><option>Bergen<option>Oslo</datalist><input id="level" type="range" value="10">`);

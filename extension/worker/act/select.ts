@@ -15,7 +15,7 @@ export async function planSelect(tab: HeldTab, step: Step): Promise<Plan> {
   const found = await frame.call('findList', id, step.values);
   const { list } = found;
   const located = { frame, id: list.handle.id };
-  if (found.kind === 'suggested')
+  if (found.kind === 'filled')
     return planFill(tab, { target: { by: 'ref', handle: list.handle }, values: [found.text] });
   if (found.kind === 'native') {
     for (const label of found.labels.filter((each) => !isAsWritten(step, each))) {

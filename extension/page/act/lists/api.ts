@@ -6,6 +6,8 @@ import { skipLate } from '../../effects/late.ts';
 import { type Conclusion, judgeEffects, judgeState, type Reading } from '../../effects/verdict.ts';
 import { elementFor, named } from '../../refs.ts';
 import { PageRefusal } from '../../refusal.ts';
+import { isControl } from '../../see/role.ts';
+import { whileStill } from '../../see/still.ts';
 import { folded } from '../find.ts';
 import { focused } from '../focus.ts';
 import { armedWatch, onceArrived } from '../gate.ts';
@@ -20,8 +22,8 @@ import { listFor } from './target.ts';
 
 export type ListFound =
   | { kind: 'native'; list: Named; labels: string[] }
-  /** A text field whose suggestions are the browser's own, which take no input from us. */
-  | { kind: 'suggested'; list: Named; text: string }
+  /** Set by `fill`: a field with the browser's own suggestions, or a cell that has a list only while it is edited. */
+  | { kind: 'filled'; list: Named; text: string }
   | { kind: 'drawn'; list: Named };
 
 export interface Entry {
@@ -51,6 +53,7 @@ interface Selecting {
   firstLabels?: string[];
 }
 
+const OPENS_LIST = 'a, button, input, [aria-haspopup], [aria-expanded], [role=combobox], [role=listbox]';
 const FADE_MS = 700;
 
 let selecting: Selecting | undefined;
@@ -85,8 +88,12 @@ function findList(id: number, values: string[]): ListFound {
     return { kind: 'native', list, labels: values.map((value) => optionFor(control, value).label) };
   if (control instanceof HTMLInputElement && control.list) {
     if (values.length > 1) throw new PageRefusal('INVALID_ARGUMENT', 'It takes one option.', { target: list });
-    return { kind: 'suggested', list, text: suggestionFor(control, values[0] ?? '') };
+    return { kind: 'filled', list, text: suggestionFor(control, values[0] ?? '') };
   }
+  const isIdleCell =
+    control.closest('[role=gridcell]') && !control.matches(OPENS_LIST) && !control.querySelector(OPENS_LIST);
+  if (isIdleCell && (control.role === 'gridcell' || !isControl(control)) && values.length === 1)
+    return { kind: 'filled', list, text: values[0] ?? '' };
   selecting = { list: new DrawnList(control, native), scan: new Scan(''), path: [], choices: [] };
   if (values.length > 1 && selecting.list.takesOneOnly)
     throw new PageRefusal('INVALID_ARGUMENT', 'It takes one option.', { target: list });
@@ -248,15 +255,20 @@ function readChoice(choice: Choice): Reading {
 }
 
 function concludeChoice(isCommand: boolean, mayLeave: boolean): Promise<Conclusion> {
-  const { choices } = current();
+  const { list, choices } = current();
   const choice = choices.at(-1) as Choice;
   return onceArrived(async (watch) => {
-    if (!isCommand) return judgeState(watch, 'value', () => readChoice(choice));
+    if (!isCommand) return judgeState(watch, 'value', () => whileStill(() => readChoice(choice)));
     const verdict = await judgeEffects(watch, mayLeave);
-    if (verdict !== 'leaving') choices.pop();
-    if (verdict === 'leaving' || 'code' in verdict || verdict.finding !== 'effect' || !choice.showsAnother)
-      return verdict;
-    return { finding: 'mismatch', evidence: 'value', detail: choice.read().detail };
+    if (verdict === 'leaving' || 'code' in verdict) return verdict;
+    // What looks like a link or a command may turn out to be a choice, which the list keeps open to save on closing.
+    if (verdict.finding !== 'mismatch' && verdict.evidence !== 'navigation') {
+      const { holds, detail } = choice.read();
+      const isChoice = list.keepsValue ? holds || list.isOpen : holds && choice.isTicked;
+      if (isChoice || choice.showsAnother) return { finding: holds ? 'effect' : 'mismatch', evidence: 'value', detail };
+    }
+    choices.pop();
+    return verdict;
   });
 }
 
@@ -269,7 +281,7 @@ function reviewChoices(): { lost: string[]; shown: string[] } {
 export const listApi = {
   findList,
   isListOpen,
-  findEntry,
+  findEntry: (wanted: string, looksForPopup: boolean): Offer => whileStill(() => findEntry(wanted, looksForPopup)),
   beginScan,
   scrollList,
   findByStart,
@@ -277,9 +289,9 @@ export const listApi = {
   enterBranch,
   enterOpenBranch,
   leaveBranches,
-  beginChoice,
+  beginChoice: (): void => whileStill(beginChoice),
   concludeChoice,
-  reviewChoices,
+  reviewChoices: () => whileStill(reviewChoices),
   /** Its name may be its choice, so the ref that the step began with does not last. */
   listControl: (): Named => named(current().list.control()),
   skipLateOfLastInput: (): void => skipLate(armedWatch()),

@@ -39,6 +39,10 @@ export class Choice {
     return this.#list.shown().some((text) => this.#isNew(text) && this.#otherLabels.has(folded(text)));
   }
 
+  get isTicked(): boolean {
+    return this.#list.isOpen && isTicked(this.#entry());
+  }
+
   read(): Reading {
     const shown = this.#list.shown();
     const holds =

@@ -132,10 +132,11 @@ export class DrawnList {
     const { roots } = this.popups;
     const box = this.#box;
     if (roots.includes(box)) return [];
+    const entries = new Set(this.popups.entries());
     const isNoChoice = (each: Element): boolean =>
       roots.includes(each) ||
       each.matches('label, legend, [role=menu], [role=tree], [role=radio]') ||
-      (each.matches(OPTION) && this.popups.entries().includes(each));
+      entries.has(each);
     const native = [...(this.#native?.selectedOptions ?? [])].map(({ label }) => collapse(label));
     const drawn = linesIn(box, isNoChoice).map((text) => text.replace(/^[×✕] ?| ?[×✕]$/, ''));
     const label = box.matches('label') ? nameOf(this.control()) : '';

@@ -65,10 +65,12 @@ export class Popups {
   }
 
   entries(): Element[] {
-    const withRoles = [...new Set([this.#control, ...this.roots].flatMap(entriesWithRoles))].filter(
-      (entry) => !this.#chipHolders.some((holder) => holder.contains(entry)),
-    );
-    return withRoles.length > 0 ? withRoles : this.roots.flatMap(plainEntries);
+    const { roots } = this;
+    const isOwnPart = (entry: Element): boolean =>
+      entry === this.#control || this.#chipHolders.some((holder) => holder.contains(entry));
+    const holders = [this.#control, ...roots];
+    const withRoles = [...new Set(holders.flatMap(entriesWithRoles))].filter((entry) => !isOwnPart(entry));
+    return withRoles.length > 0 ? withRoles : roots.flatMap(plainEntries);
   }
 
   /** Notes what is shown now, to tell later what opening the list has added. */
@@ -83,10 +85,13 @@ export class Popups {
     const shownBefore = this.#shownBefore;
     if (!shownBefore) return;
     const appeared = new Set<Element>();
+    const known = new Set(this.roots);
     walkShown((element) => {
+      if (known.has(element)) return false;
       if (!shownBefore.has(element)) appeared.add(element);
       return shownBefore.has(element);
     });
+    if (appeared.size === 0) return;
     const hasEntries = this.entries().length > 0;
     for (const element of [...appeared].reverse()) {
       const root = this.#filledHolder(element, appeared) ?? element;
