@@ -24,7 +24,7 @@ const inWords = (state: boolean | 'mixed' | undefined): string =>
 
 let box: (() => Element) | undefined;
 
-export function findBox(id: number, wanted: boolean): { box: Named; already: boolean } {
+export function findBox(id: number, wanted: boolean): { box: Named; state: boolean | 'mixed' | undefined } {
   const element = elementFor(id);
   const inner = stateOf(element) === undefined ? within(element, BOX) : [element];
   const [found] = inner;
@@ -41,7 +41,7 @@ export function findBox(id: number, wanted: boolean): { box: Named; already: boo
     });
   }
   box = following(found);
-  return { box: named(found), already };
+  return { box: named(found), state: stateOf(found) };
 }
 
 export function concludeCheck(wanted: boolean): Promise<Conclusion> {

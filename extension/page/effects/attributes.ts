@@ -2,13 +2,13 @@ import type { Phrase } from '../../../runtime/protocol/acting-link.ts';
 import { quote } from '../../../runtime/protocol/quote.ts';
 import { maskText } from '../see/secrets.ts';
 import { shownValueOf } from '../see/state.ts';
-import { parentOf } from '../see/tree.ts';
-import { isRendered } from '../see/visibility.ts';
+import { parentOf, referencedBy } from '../see/tree.ts';
+import { isRendered, isSeen } from '../see/visibility.ts';
 import { isMarkedAsError } from './complaints.ts';
 import { mention } from './shown-text.ts';
 
 const STATE =
-  /^(?:aria-(?:checked|current|expanded|label|pressed|selected|sort|valuenow)|disabled|open|readonly|src|type)$/;
+  /^(?:aria-(?:activedescendant|checked|current|expanded|label|pressed|selected|sort|valuenow)|disabled|open|readonly|src|type)$/;
 /** Classes that only follow the pointer, the focus or a form's bookkeeping. */
 const LOOK_CLASS = /hover|focus|ripple|wave|touched|dirty|pristine|pressed|clicked|mouse|keyboard|tabbing/i;
 const LOOK_STYLE =
@@ -68,6 +68,8 @@ function stateInWords(change: Change): Phrase {
   const { element, name } = change;
   const subject = mention(element.localName === 'details' ? (element.querySelector('summary') ?? element) : element);
   const value = element.getAttribute(name) ?? '';
+  const [active] = name === 'aria-activedescendant' ? referencedBy(element, name) : [];
+  if (active) return ['the active item is now ', ...mention(active)];
   const words = STATE_WORDS[name];
   if (words) return [...subject, ` is now ${value === 'mixed' ? 'partly checked' : words[isOn(change) ? 0 : 1]}`];
   if (name === 'src') return [...subject, ' has another source'];
@@ -95,7 +97,8 @@ function restylingInWords({ element, name, before }: Change, target: Element | u
   if (!isRendered(element)) return [...mention(element), ' was hidden'];
   if (name === 'class' && classChanges(element, before).gained.some((token) => LEAVING_CLASS.test(token)))
     return [...mention(element), ' is closing'];
-  const revealed = wasRevealed(element, new Map([[name, before]])) && !/class "[^"]*active"/.test(how);
+  const revealed =
+    wasRevealed(element, new Map([[name, before]])) && isSeen(element) && !/class "[^"]*active"/.test(how);
   return [...mention(element), revealed ? ' was shown' : ` changed its look: ${how}`];
 }
 
@@ -110,8 +113,15 @@ export function attributeEffect(
       .map(([name, before]): Change => ({ element, name, before })),
   );
   // Where one tab is selected in place of another, the one that was turned on is the news.
-  const states = differing.filter(({ element, name }) => STATE.test(name) && element.getBoundingClientRect().width > 2);
-  const state = states.find(({ element }) => element === target) ?? states.find(isOn) ?? states[0];
+  const states = differing.filter(({ element, name }) => {
+    if (!STATE.test(name) || (name === 'aria-activedescendant' && !element.getAttribute(name))) return false;
+    // A menu's item is hidden by the time that it is checked.
+    return element === target || element.getBoundingClientRect().width > 2;
+  });
+  const state =
+    states.find(({ element, name }) => element === target && name !== 'aria-activedescendant') ??
+    states.find(isOn) ??
+    states[0];
   if (state) return stateInWords(state);
 
   const toggled = differing.filter(
@@ -120,14 +130,9 @@ export function attributeEffect(
   const { element } = toggled.find((change) => isRendered(change.element)) ?? toggled[0] ?? {};
   if (element) return [...mention(element), isRendered(element) ? ' was shown' : ' was hidden'];
 
-  let lesser: Phrase | undefined;
-  for (const change of differing.slice(0, 20)) {
-    const words = restylingInWords(change, target);
-    if (words?.at(-1) === ' was shown') return words;
-    if (words?.at(-1) === ' was hidden') lesser = words;
-    lesser ??= words;
-  }
-  return lesser;
+  const restylings = differing.slice(0, 20).map((change) => restylingInWords(change, target));
+  const saying = (words: string): Phrase | undefined => restylings.find((phrase) => phrase?.at(-1) === words);
+  return saying(' is closing') ?? saying(' was shown') ?? saying(' was hidden') ?? restylings.find(Boolean);
 }
 
 function changedStyle(element: Element, before: string, target: Element | undefined): string | undefined {

@@ -6,7 +6,7 @@ import { parentOf } from '../see/tree.ts';
 import { isRendered, isSeen } from '../see/visibility.ts';
 import { attributeEffect, wasRevealed } from './attributes.ts';
 import { isMarkedAsError } from './complaints.ts';
-import { mention, textOf } from './shown-text.ts';
+import { mention, textNodesIn, textOf } from './shown-text.ts';
 import { tellsOfWaiting } from './wording.ts';
 
 const SUBSTANCE = 'a[href], button, canvas, dialog, iframe, img, input, select, svg, textarea, video, [role]';
@@ -35,6 +35,16 @@ function hasSubstance(node: Node): boolean {
   if (textOf(node)) return true;
   const { width, height } = node.getBoundingClientRect();
   return width > 4 && height > 4 && (node.matches(SUBSTANCE) || getComputedStyle(node).pointerEvents !== 'none');
+}
+
+function isOutOfSight(box: Element): boolean {
+  const holders = textNodesIn(box, 10).flatMap((text) => parentOf(text) ?? []);
+  const isInSight = (holder: Element): boolean => {
+    const { left, right } = holder.getBoundingClientRect();
+    return isSeen(holder) && left >= 0 && right <= innerWidth + 1;
+  };
+  const rendered = holders.filter(isRendered);
+  return rendered.length > 0 && !rendered.some(isInSight);
 }
 
 /** Mutations, reduced to what differs in the end. Whatever was undone or redrawn alike is no change. */
@@ -102,6 +112,13 @@ export class DomChanges {
     );
   }
 
+  /** The boxes that were added or revealed, and whose text is still to fade or slide into view. */
+  entering(): Element[] {
+    return this.freshNodes()
+      .slice(0, 20)
+      .filter((node): node is Element => node instanceof Element && isRendered(node) && isOutOfSight(node));
+  }
+
   /** Whether these changes put up a label such as "Saving…", or a spinner, that is still there. */
   showsWaiting(): boolean {
     const isBusy = ([element, before]: [Element, Map<string, string | null>]): boolean =>
@@ -129,7 +146,7 @@ export class DomChanges {
       const fresh = [...added].find((node) => node.isConnected && !old.has(markupOf(node)) && hasSubstance(node));
       if (fresh && isSeen(fresh instanceof Element ? fresh : holder)) {
         const text = textOf(fresh);
-        if (text) return [`${quote(text, 60)} appeared`];
+        if (/[\p{L}\p{N}]/u.test(text)) return [`${quote(text, 60)} appeared`];
         lesser ??= [...mention(fresh), ' appeared'];
       }
       const gone = lesser ? undefined : removed.find(({ node }) => hasSubstance(node));

@@ -1,4 +1,5 @@
 // How long a step waits for the timers, requests and socket answers that it started.
+import { isEnding } from './changing.ts';
 import type { Watch } from './watch.ts';
 
 interface Patience {
@@ -19,6 +20,19 @@ export const WRITE_MS = 10_000;
 const RENDER_MS = 80;
 /** A timer that is due may yet be held up by a busy page. */
 const OVERDUE_MS = 500;
+
+const ENTRANCE_MS = 1500;
+const FRAME_MS = 16;
+
+/** The next frame, while a popup that the step opened is still on its way into view. */
+export function enteringUntil(watch: Watch, since: number): number | undefined {
+  const now = performance.now();
+  if (now > since + ENTRANCE_MS) return undefined;
+  const isAboutToDraw = watch.work.hasTimerBy(now + 3 * FRAME_MS);
+  if (!isAboutToDraw && !document.getAnimations().some(isEnding)) return undefined;
+  const isMoving = (box: Element): boolean => isAboutToDraw || box.getAnimations({ subtree: true }).some(isEnding);
+  return watch.entering().some(isMoving) ? now + FRAME_MS : undefined;
+}
 
 /** The time to wait until for work that is still out, if any is. */
 export function busyUntil({ work }: Watch, since: number, patience: Patience): number | undefined {

@@ -7,13 +7,25 @@ import { isControl } from '../see/role.ts';
 import { isSecret, MASK, maskText, repeatsSecret } from '../see/secrets.ts';
 import { closestOf, parentOf } from '../see/tree.ts';
 
+/** The first pieces of text under a node, blank ones and scripts left out. */
+export function textNodesIn(root: Node, limit: number): Text[] {
+  const found: Text[] = [];
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  for (let text = walker.nextNode(); text instanceof Text && found.length < limit; text = walker.nextNode()) {
+    if (text.data.trim() && !text.parentElement?.closest('script, style, textarea')) found.push(text);
+  }
+  return found;
+}
+
 /** The start of a node's text, as the model may read it. */
 export function textOf(node: Node): string {
   if (repeatsSecret(node)) return MASK;
   const holder = node instanceof Element ? node : parentOf(node);
   if (closestOf(holder, (each) => each.matches('textarea, [contenteditable]') && isSecret(each))) return '';
-  const shown = node instanceof HTMLElement && hasAtMost(300, node) ? node.innerText : node.textContent;
-  return maskText(collapse((shown ?? '').slice(0, 400)));
+  const isLaidOut = node instanceof HTMLElement && node.checkVisibility() && hasAtMost(300, node);
+  const pieces = (): string[] => (node instanceof Text ? [node] : textNodesIn(node, 40)).map(({ data }) => data);
+  const shown = isLaidOut ? node.innerText : pieces().join(' ');
+  return maskText(collapse(shown.slice(0, 400)));
 }
 
 /** How a step's line names a part of the page: a control by its ref, other things by their text or their kind. */

@@ -5,6 +5,7 @@ import { focused } from '../act/focus.ts';
 import { named } from '../refs.ts';
 import { hasAtMost } from '../see/handlers.ts';
 import { collapse } from '../see/name.ts';
+import { isControl } from '../see/role.ts';
 import { isSecret } from '../see/secrets.ts';
 import { checkedOf, shownValueOf } from '../see/state.ts';
 import { labelsOf, parentOf } from '../see/tree.ts';
@@ -34,7 +35,8 @@ export function entriesIn(fields: Field[]): string[] {
 
 export function fieldEffect(before: Map<Field, string>): Phrase | undefined {
   for (const [field, state] of before) {
-    if (stateOf(field) === state || ![field, ...labelsOf(field)].some(isRendered)) continue;
+    if (stateOf(field) === state || field.ariaHidden === 'true' || ![field, ...labelsOf(field)].some(isRendered))
+      continue;
     const checked = checkedOf(field);
     const now =
       checked === undefined
@@ -43,6 +45,15 @@ export function fieldEffect(before: Map<Field, string>): Phrase | undefined {
     return [named(field), ` ${now}`];
   }
   return undefined;
+}
+
+/** The tab, radio button or list item at a target, if it is the chosen one of its group. */
+export function chosenItemAt(target: Element | undefined): Element | undefined {
+  const item = target?.closest('[role=tab], [role=radio], [role=menuitemradio], [role=option], input[type=radio]');
+  if (!item || (target !== item && target && isControl(target))) return undefined;
+  // In the list of a combobox, "selected" often means only highlighted.
+  if (item.role === 'option' && !item.closest('[role=listbox]')?.contains(focused())) return undefined;
+  return item.ariaSelected === 'true' || checkedOf(item) === true ? item : undefined;
 }
 
 export function selectionState(): string {

@@ -6,7 +6,8 @@ import { shownValueOf } from '../see/state.ts';
 import { isSeen } from '../see/visibility.ts';
 import { enter } from './causes.ts';
 import { complaintAbout, complaintAmong } from './complaints.ts';
-import { busyUntil, PATIENCE, WRITE_MS } from './patience.ts';
+import { busyUntil, enteringUntil, PATIENCE, WRITE_MS } from './patience.ts';
+import { chosenItemAt } from './unmarked.ts';
 import type { Effect, Watch } from './watch.ts';
 
 export { complaintAbout };
@@ -126,6 +127,8 @@ function judgeSilence(watch: Watch, since: number): Finding {
   const faults = lesserFaults(watch);
   if (faults.length > 0) return mismatch('fault', `nothing changed, and ${faults.join('; ')}`);
   if (successes[0]) return { finding: 'effect', evidence: 'request', detail: [successes[0]] };
+  if (watch.action === 'click' && chosenItemAt(watch.target))
+    return { finding: 'effect', evidence: 'state', detail: ['it was already selected'] };
   if (usedSocket) return unknown('request', 'The page sent something over a socket, and showed no result');
   const detail = [`it arrived, and nothing that it caused was seen in ${Math.round(performance.now() - since)} ms`];
   if (isAnyOut) detail.push('; a request that it started is still out');
@@ -160,7 +163,7 @@ export async function judgeEffects(watch: Watch, mayLeave: boolean): Promise<Pag
     // After a refusal the page may try again.
     const patience = effect && !waiting && !wasRefused ? PATIENCE.withEffect : PATIENCE.without;
 
-    let waitUntil = leaving ? undefined : busyUntil(watch, since, patience);
+    let waitUntil = leaving ? undefined : (busyUntil(watch, since, patience) ?? enteringUntil(watch, since));
     if (waiting && work.requests.usedSocket) waitUntil ??= ifAhead(since + patience.socket);
     if (!effect && !leaving && !stoppingField(watch, effect)) {
       const isUnexplained = work.relayed && work.faults.length + work.successes.length === 0;

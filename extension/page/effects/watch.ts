@@ -18,6 +18,8 @@ export interface Effect {
 /** One burst of changes lasts no longer than this. What comes later is the page ticking. */
 const BURST_MS = 150;
 const ANIMATION_MS = 1500;
+/** As with a field, taking the focus is what a click on these is for. */
+const CELL = ':is([role=grid], [role=treegrid]) :is(td, [role=gridcell], [role=row]):not(:has(a[href], button))';
 
 export const isNewText = (phrase: Phrase): boolean => phrase.length === 1 && String(phrase[0]).endsWith('" appeared');
 
@@ -175,6 +177,9 @@ export class Watch {
     const change = this.changes.effect(this.target);
     // The text that a scheduler or a socket brought says more than the traced change that went before it.
     const later = change && !isNewText(change) && this.work.relayed ? this.untraced()?.detail : undefined;
+    // A key that moves the focus restyles the old item and the new, and where the focus is says more.
+    const isOnlyLook = change && / changed its look| was shown$/.test(String(change.at(-1)));
+    if (isOnlyLook && this.action === 'press' && this.native()?.evidence === 'focus') return undefined;
     if (change) return { evidence: 'change', detail: later && isNewText(later) ? later : change };
     return this.#drew ? { evidence: 'change', detail: ['the canvas changed'] } : undefined;
   }
@@ -206,6 +211,10 @@ export class Watch {
     return this.#answers.flatMap((changes) => changes.markedInvalid());
   }
 
+  entering(): Element[] {
+    return this.#answers.flatMap((changes) => changes.entering());
+  }
+
   showsWaiting(): boolean {
     return this.#answers.some((changes) => changes.showsWaiting());
   }
@@ -226,7 +235,7 @@ export class Watch {
     if (
       focus &&
       action.endsWith('click') &&
-      isField(focus) &&
+      (isField(focus) || (focus.matches(CELL) && focus.contains(target ?? null))) &&
       (focus !== this.#start.focus || focus.contains(target ?? null))
     ) {
       return found('focus', named(focus), ' has the focus');

@@ -4,7 +4,7 @@
 import type { Patches } from './patches.ts';
 
 /** A message that is not seen to arrive in this time went to a worker or another frame. */
-const LOST_MS = 100;
+const LOST_MS = 50;
 
 /** Must come before the timers are wrapped, so that its own timer is not reported. */
 export function followSchedulers(patches: Patches): void {
@@ -22,6 +22,19 @@ export function followSchedulers(patches: Patches): void {
     patches.tell({ kind: 'running', id: posted.shift() });
   }
 
+  // A busy page may run the timer before the message, so one of our own goes to the back of the same queue.
+  const { port1: queueEnd, port2: queue } = new MessageChannel();
+  const enqueue = queue.postMessage.bind(queue);
+  const overdue: string[] = [];
+  queueEnd.onmessage = (): void => giveUp(overdue.shift() ?? '');
+  patches.signal.addEventListener('abort', () => queue.close());
+
+  function checkOn(id: string): void {
+    if (!posted.includes(id)) return;
+    overdue.push(id);
+    enqueue(null);
+  }
+
   function giveUp(id: string): void {
     if (posted[0] !== id) return;
     posted.shift();
@@ -35,7 +48,7 @@ export function followSchedulers(patches: Patches): void {
       // The task that is posting is not the one that this message starts.
       current = window.event;
       posted.push(id);
-      later(() => giveUp(id), LOST_MS);
+      later(() => checkOn(id), LOST_MS);
     }
     return call(...args);
   });

@@ -20,7 +20,10 @@ export function isDisabled(element: Element): boolean {
 /** Undefined for what cannot be checked. */
 export function checkedOf(element: Element): boolean | 'mixed' | undefined {
   if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) {
-    return element.indeterminate && element.type === 'checkbox' ? 'mixed' : element.checked;
+    if (element.indeterminate && element.type === 'checkbox') return 'mixed';
+    // Some kits keep a box only to take the focus, never check it, and state the truth in ARIA.
+    const isStandIn = element.role === 'switch' || !(element.checked || element.defaultChecked);
+    if (!isStandIn || element.ariaChecked === null) return element.checked;
   }
   const stated = element.getAttribute('aria-checked');
   if (stated === null && !CHECKABLE.has(ariaRoleOf(element))) return undefined;

@@ -1,4 +1,5 @@
 import type { Finding, Step, Withheld } from '../../../runtime/protocol/acting-link.ts';
+import { Refusal } from '../../../runtime/protocol/refusal.ts';
 import type { Target } from '../../../runtime/protocol/target.ts';
 import type { Frame } from '../frame.ts';
 import type { HeldTab } from '../held-tab.ts';
@@ -39,8 +40,8 @@ export async function planHover(tab: HeldTab, step: Step): Promise<Plan> {
 export async function planCheck(tab: HeldTab, step: Step): Promise<Plan> {
   const { frame, id } = await locate(tab, step.target as Target);
   const wanted = step.values[0] === 'true';
-  const { box, already } = await frame.call('findBox', id, wanted);
-  if (already) {
+  const { box, state } = await frame.call('findBox', id, wanted);
+  if (state === wanted) {
     return {
       frame,
       target: box,
@@ -48,9 +49,30 @@ export async function planCheck(tab: HeldTab, step: Step): Promise<Plan> {
       perform: async () => effect('state', `it was already ${wanted ? '' : 'un'}checked`),
     };
   }
-  const { arrival } = await setOffFor(tab, { frame, id: box.handle.id }, 'check');
-  const send = (): Promise<void> => tab.input.click('left', 1);
-  const perform = () =>
-    sendAndJudge(tab, { frame, send, conclude: () => frame.call('concludeCheck', wanted), readsBack: true });
+  const located = { frame, id: box.handle.id };
+  const { arrival } = await setOffFor(tab, located, 'check');
+  const click = (): Promise<Finding | Withheld> =>
+    sendAndJudge(tab, {
+      frame,
+      send: () => tab.input.click('left', 1),
+      conclude: () => frame.call('concludeCheck', wanted),
+      readsBack: true,
+    });
+
+  async function perform(): Promise<Finding | Withheld> {
+    const first = await click();
+    if ('code' in first || first.finding !== 'mismatch' || first.evidence !== 'state') return first;
+    // A box with three states needs a second click, once the first is seen to have moved it to the third.
+    try {
+      const now = (await frame.call('findBox', id, wanted)).state;
+      if (now === state || now === wanted || (now !== 'mixed' && state !== 'mixed')) return first;
+      await pointAt(tab, located, 'check');
+    } catch (error) {
+      if (error instanceof Refusal && tab.state === 'held') return first;
+      throw error;
+    }
+    const second = await click();
+    return 'code' in second ? first : { ...second, detail: [...second.detail, ', after two clicks'] };
+  }
   return { frame, target: box, checks: AIMING_CHECKS, arrival, perform };
 }
