@@ -85,12 +85,36 @@ export async function changesIn(hold: Hold, asked: 'after an action' | 'as a dif
     const lines = await firstWindow(hold, { byHabit: asked === 'after an action' });
     return asked === 'after an action' ? [headerOf(hold), ...lines] : lines;
   }
-  const { changes, scrolledIn, newlyFolded } = sight.advance(view, shownOf(hold, view));
-  const text = asked === 'as a diff' ? asPatch(changes, budgetOf(hold)) : inBrief(changes);
+  const shown = shownOf(hold, view);
+  const { changes, scrolledIn, newlyFolded } = sight.advance(view, shown);
+  const text = asked === 'as a diff' ? asPatch(changes, budgetOf(hold)) : inBrief(withRows(changes, shown));
   if (view.loading) text.push(LOADING);
   if (newlyFolded) text.push(FOLDED);
   if (scrolledIn > 0) text.push(`scrolled: ${scrolledIn} other lines came into view. Observe to see them.`);
   return text.length === 0 && asked === 'as a diff' ? ['note: no change since the last look.'] : text;
+}
+
+/** A new control in an old row comes with that row's text, or it would be taken for part of the change above it. */
+function withRows(changes: Change[], lines: Shown[]): Change[] {
+  const added = new Set(changes.filter(({ mark }) => mark === '+').map(({ line }) => line));
+  return changes.map((change) => {
+    const { line } = change;
+    if (!added.has(line) || line.id === undefined) return change;
+    const [row, ...content] = rowAround(line, lines);
+    const texts = content.filter(({ role }) => role === undefined || role === 'link').filter((each) => each !== line);
+    if (!row || texts.length === 0 || [row, ...texts].every((each) => added.has(each))) return change;
+    const words = texts.map(({ name }) => name).join(' ');
+    return { ...change, line: { ...line, text: `${line.text} in ${quote(words, 60)}` } };
+  });
+}
+
+/** The row or list item that a line is directly in, and all the lines in that. */
+function rowAround(line: Shown, lines: Shown[]): Shown[] {
+  const start = lines.slice(0, lines.indexOf(line)).findLastIndex(({ depth }) => depth < line.depth);
+  const row = lines[start];
+  if (row?.role !== 'row' && row?.role !== 'listitem') return [];
+  const end = lines.findIndex(({ depth }, index) => index > start && depth <= row.depth);
+  return lines.slice(start, end < 0 ? undefined : end);
 }
 
 function asPatch(changes: Change[], budget: number): string[] {

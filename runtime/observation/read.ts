@@ -19,7 +19,17 @@ const LEAST_QUERY_CHARS = 1000;
 const CURSOR_CHARS = 60;
 const TOO_LARGE = 'note: the page is too large to read to its end. Read a region with target.';
 
-const guarded = (markdown: string): string => markdown.split('\n').map(asText).join('\n');
+/** Quotes the lines that could pass for ours. */
+function guarded(markdown: string): string {
+  let inCode = false;
+  const lines = markdown.split('\n').map((line) => {
+    if (/^\s*(?:```|~~~~)$/.test(line)) inCode = !inCode;
+    // Lines of JSON, YAML and patches start with these marks, and quoting would spoil them. What follows still counts.
+    const unmarked = line.replace(/^[ \t]*[+"-] */, '');
+    return inCode && asText(unmarked) === unmarked ? line : asText(line);
+  });
+  return lines.join('\n');
+}
 
 /** The page, or a region of it, as Markdown. */
 export async function readPage(

@@ -42,6 +42,57 @@ test('an article with no landmarks is found among its surroundings', async () =>
   expect(read).not.toContain('Section 3');
 });
 
+const story = (count) =>
+  repeat(count, (n) => `<p>Sentence ${n} of the story. ${'The tide came in over the flats again. '.repeat(5)}</p>`);
+const teasers = repeat(
+  3,
+  (n) =>
+    `<div><h3><a href="/${n}">Another headline, number ${n}</a></h3><p>A teaser that runs to a whole sentence of its own.</p></div>`,
+);
+const remarks = `<section id="comments">${repeat(9, () => `<div class="comment"><p>${'A reader remarks at length. '.repeat(12)}</p></div>`)}</section>`;
+const ARTICLE = '<meta property="og:type" content="article">';
+
+test.each([
+  [
+    'that says it is one, in main',
+    `${ARTICLE}<main><h1>Tides</h1><div>${story(3)}<div class="share-bar">Share it</div></div><div>${teasers}</div>${remarks}</main>`,
+    3,
+  ],
+  [
+    'that is a signed post',
+    `<article><h1>Tides</h1><p class="byline">By Ana</p><div>${story(3)}</div></article><div>${teasers}</div>${remarks}`,
+    3,
+  ],
+  ['that only reads like one', `<main><h1>Tides</h1><div>${story(12)}</div><div>${teasers}</div>${remarks}</main>`, 12],
+])('an article %s is read without teasers and comments', async (_, html, paragraphs) => {
+  const read = await (await stack.claim(html)).call('browser_read');
+  expect(read).toMatch(/only the main content.*\n# Tides/);
+  expect(read.match(/of the story/g)).toHaveLength(paragraphs);
+  expect(read).not.toMatch(/teaser|remarks|Share it/);
+});
+
+test.each([
+  [
+    'a ticket',
+    `<h1>Leak</h1><div>${story(12)}</div><aside>Owner <select><option>Ana</select></aside>${remarks}`,
+    ['[Ana]', 'remarks'],
+  ],
+  [
+    'a thread',
+    `<h1>Leak</h1><div class="post">${story(30)}</div><div class="post"><p>I had the very same trouble last spring, and a new seal on the pump mended it.</p></div>`,
+    ['new seal'],
+  ],
+  ['search results', `<h1>Results</h1><div>${teasers}</div>`, ['number 0', 'number 2']],
+  [
+    'a manual that calls itself an article',
+    `${ARTICLE}<h1>Pump</h1><div>${story(12)}<aside class="warning">Unplug it first.</aside></div><pre>{\n  "rate": 2\n}</pre><ul><li><a href="/seals">Changing the seals</a></ul>`,
+    ['Unplug it first', '\n  "rate": 2\n', 'Changing the seals'],
+  ],
+])('all of %s is read', async (_, html, kept) => {
+  const read = await (await stack.claim(`<main>${html}</main>`)).call('browser_read', { maxChars: 20_000 });
+  for (const text of kept) expect(read).toContain(text);
+});
+
 test('a cursor reads on to the end, within maxChars', async () => {
   const tab = await stack.claim(filler(30));
   const windows = await windowsOf(tab, 'browser_read', { maxChars: 1500 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { useStack } from '../harness/index.ts';
+import { refOf, useStack } from '../harness/index.ts';
 import { bodyOf, repeat } from './seeing.ts';
 
 const stack = useStack({ reuseTab: true });
@@ -104,6 +104,25 @@ test('cells stay under their headings past merged cells, an empty corner and a h
     '|  | Boat | Adult | Child |',
     '| --- | --- | --- | --- |',
     ...rows.map((row) => `| ${row} |`),
+  ]);
+});
+
+test('a query gives the cells of a grid’s row their refs', async () => {
+  const tab = await stack.claim(`<table role="grid" onclick="hit = event.target.id"><tr><th>Sku<th>Colour<th>Note
+    <tr><td>A-1<td>Blue<td><tr><td>B-2<td id="wanted">Blue<td></table>`);
+  const found = await tab.observe({ query: 'B-2' });
+  expect(bodyOf(found).slice(-2)).toEqual(['  gridcell "Blue" [e] column="Colour"', '  gridcell "" [e] column="Note"']);
+  await tab.act({ action: 'click', target: refOf(found, 'Blue') });
+  expect(await tab.page.evaluate('hit')).toBe('wanted');
+});
+
+test('a new control in an old row is reported with that row’s text', async () => {
+  const tab =
+    await stack.claim(`<button onclick="for (const cell of document.querySelectorAll('.last')) cell.innerHTML = '<button>Open</button>'">Unlock</button>
+    <ul>${repeat(2, (n) => `<li>Berth ${n} <input type="checkbox"> <span class="last"></span>`)}</ul>`);
+  expect(bodyOf(await tab.act({ action: 'click', target: 'text=Unlock' }))).toEqual([
+    '+ button "Open" [e] in "Berth 0"',
+    '+ button "Open" [e] in "Berth 1"',
   ]);
 });
 

@@ -2,6 +2,7 @@ import { maskUrl } from '../../../runtime/protocol/mask.ts';
 import { FRAME_MARK } from '../../../runtime/protocol/seen-line.ts';
 import { holdsDocument, slotFor } from '../frame-slots.ts';
 import { CONTINUES } from './flat-tables.ts';
+import { tellsOfFurniture } from './furniture.ts';
 import { withoutGlyphs } from './icon-font.ts';
 import { isLegible } from './legibility.ts';
 import { inVisualOrder } from './order.ts';
@@ -57,8 +58,10 @@ interface Copy {
   undrawn: string[];
 }
 
-/** What a person could see of some nodes, as plain markup in an inert document: flattened, masked and bounded.
- * The `revealed` elements are read although they are transparent. */
+/**
+ * What a person could see of some nodes, as plain markup in an inert document: flattened, masked and bounded.
+ * The `revealed` elements are read although they are transparent.
+ */
 export async function copyOf(nodes: Node[], pace: Pace, revealed: Element[] = []): Promise<Copy> {
   const { body } = document.implementation.createHTMLDocument();
   const outer = nodes[0] && parentOf(nodes[0]);
@@ -97,7 +100,10 @@ function enter(element: Element, { into, preformatted }: Task, tooDeep: boolean)
   const make = (tag: string): HTMLElement => into.appendChild(into.ownerDocument.createElement(tag));
   const standIn = standInFor(element);
   if (standIn !== undefined) {
-    if (visible && standIn) make(holdsDocument(element) ? 'p' : 'samp').append(standIn);
+    if (!visible || !standIn) return undefined;
+    const copy = make(holdsDocument(element) ? 'p' : 'samp');
+    copy.className = element instanceof HTMLInputElement ? element.type : element.localName;
+    copy.append(standIn);
     return undefined;
   }
   const tag = tagFor(element, style, preformatted);
@@ -169,5 +175,6 @@ function tagFor(element: Element, style: CSSStyleDeclaration, preformatted: bool
   const role = ariaRoleOf(element);
   if (role === 'heading') return `h${Math.min(6, Math.max(1, Math.trunc(levelOf(element))))}`;
   const isInline = style.display.startsWith('inline') || style.display === 'contents';
-  return TAG_OF_ROLE.get(role) ?? (isInline ? undefined : 'div');
+  const plainTag = isInline ? tellsOfFurniture(labelsOn(element)) && 'span' : 'div';
+  return TAG_OF_ROLE.get(role) ?? (plainTag || undefined);
 }

@@ -7,6 +7,7 @@ import { nameOf } from './name.ts';
 import { ariaRoleOf, isControlRole, isPlainRole, withHandler } from './role.ts';
 import { rectOf } from './still.ts';
 import { childrenOf, labelsOf } from './tree.ts';
+import { isSeen } from './visibility.ts';
 
 const MAX_ELEMENTS = 60;
 const MAX_WIDGET_HEIGHT = 80;
@@ -69,8 +70,10 @@ export function repeatsParent(element: Element, role: string, parent: Item | und
 
 /** The label or the drawing of a control that has a line of its own. */
 export function belongsToControl(element: Element): boolean {
-  if (element instanceof HTMLLabelElement && element.id) {
-    const root = element.getRootNode() as ParentNode;
+  if (element instanceof HTMLLabelElement) {
+    const root = element.getRootNode() as Document | ShadowRoot;
+    const target = root.getElementById(element.htmlFor);
+    if (target && isControlRole(ariaRoleOf(target)) && isSeen(target)) return true;
     return root.querySelector(`[aria-labelledby~="${CSS.escape(element.id)}"]`) !== null;
   }
   const input = element.previousElementSibling;

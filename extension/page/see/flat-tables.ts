@@ -8,7 +8,7 @@ export const CONTINUES = 'data-continues';
 /** A longer merged cell is repeated only by its start. */
 const REPEATED_LENGTH = 80;
 
-export function flattenTables(root: HTMLElement): void {
+export function flattenTables(root: Element): void {
   let previous: Element | undefined;
   for (const table of root.querySelectorAll('table')) {
     if (!laysOut(table) && table.querySelector('[colspan], [rowspan]')) splitMergedCells(table);

@@ -1,5 +1,6 @@
 import type TurndownService from 'turndown';
 import { elementFor } from '../refs.ts';
+import { factsOfPage, mainContentOf } from './article.ts';
 import { copyOf } from './copy.ts';
 import { flattenTables, laysOut } from './flat-tables.ts';
 import { hiddenRoots } from './hidden-root.ts';
@@ -30,9 +31,9 @@ export async function markdown(request: { region?: number; article?: boolean }):
   const hidden = request.region === undefined && window === top ? hiddenRoots() : [];
   const transparent = hidden.filter((root) => root.checkVisibility());
   const { body, complete, undrawn } = await copyOf(nodes, new Pace(COPY_MS), transparent);
-  const length = body.textContent.length;
-  const root = request.article ? articleIn(body, length) : body;
-  const trimmed = root.textContent.length < length - 200;
+  const wholeLength = lengthOf(body);
+  const root = request.article ? mainContentOf(body, factsOfPage()) : body;
+  const trimmed = lengthOf(root) < wholeLength;
   flattenTables(root);
   const converter = createConverter();
   const pace = new Pace(CONVERT_MS);
@@ -51,28 +52,12 @@ export async function markdown(request: { region?: number; article?: boolean }):
   };
 }
 
-/** The page's own main landmark if it has one, or else the smallest element around what Readability would keep. */
-function articleIn(body: HTMLElement, length: number): HTMLElement {
-  const main = body.querySelector('main');
-  if (main?.textContent.trim()) return main;
-  for (const furniture of body.querySelectorAll('nav, footer')) {
-    if (furniture.textContent.length < length / 2) furniture.remove();
-  }
-  if (length < 2000 || length > 150_000 || body.getElementsByTagName('*')[4000]) return body;
-  const paragraphs = [...body.querySelectorAll('p, pre')];
-  for (const [index, paragraph] of paragraphs.entries()) paragraph.setAttribute('data-index', String(index));
-  const scratch = body.ownerDocument.cloneNode(true) as Document;
-  const article = new reinsLibraries.Readability(scratch, { serializer: (node) => node as Element }).parse()?.content;
-  const kept = [...(article?.querySelectorAll('[data-index]') ?? [])];
-  const needed = [kept[0], kept.at(-1)].map((each) => paragraphs[Number(each?.getAttribute('data-index'))]);
-  const title = body.querySelector('h1');
-  let root = needed[0]?.parentElement;
-  while (root && !(root.contains(needed[1] ?? null) && (!title || root.contains(title)))) root = root.parentElement;
-  return root && root.textContent.length > length / 2 ? root : body;
+function lengthOf({ textContent }: Element): number {
+  return textContent.replace(/\s+/g, '').length;
 }
 
 /** Takes the content apart into runs of whole blocks. */
-function* batchesOf(root: HTMLElement): Generator<HTMLElement> {
+function* batchesOf(root: Element): Generator<HTMLElement> {
   let batch = root.ownerDocument.createElement('div');
   let count = 0;
   for (let node = root.firstChild; node; node = root.firstChild) {
@@ -80,7 +65,7 @@ function* batchesOf(root: HTMLElement): Generator<HTMLElement> {
     const isLarge = element?.getElementsByTagName('*')[BATCH] !== undefined;
     if (element && isLarge && element.matches(CONTAINERS)) {
       if (count > 0) yield batch;
-      yield* batchesOf(element as HTMLElement);
+      yield* batchesOf(element);
       [batch, count] = [root.ownerDocument.createElement('div'), 0];
       element.remove();
       continue;

@@ -2,7 +2,7 @@ import { quote } from '../../../runtime/protocol/quote.ts';
 import type { Query } from '../../../runtime/protocol/seeing-link.ts';
 import { type Line, NAME_LIMIT } from '../../../runtime/protocol/seen-line.ts';
 import { slotFor } from '../frame-slots.ts';
-import { elementFor } from '../refs.ts';
+import { elementFor, idFor } from '../refs.ts';
 import { intersect } from './box.ts';
 import { type Description, describe, optionsMark } from './describe.ts';
 import { hiddenRoots } from './hidden-root.ts';
@@ -10,7 +10,7 @@ import { boxOfItem, type Item, isOnScreen } from './item.ts';
 import { keyOf } from './keys.ts';
 import { type Matcher, matcherFor } from './matcher.ts';
 import { findLayers } from './modal.ts';
-import { collapse, nameOf } from './name.ts';
+import { collapse, nameOf, seenTextOf } from './name.ts';
 import { Pace } from './pace.ts';
 import { handlesOf } from './picks.ts';
 import { regionOf } from './route.ts';
@@ -19,6 +19,7 @@ import { shortlist } from './shortlist.ts';
 import { shownValueOf } from './state.ts';
 import { allRoots, closestOf, parentOf } from './tree.ts';
 import { isMostlyUndrawn, PARTLY_DRAWN, undrawnRowsIn } from './undrawn.ts';
+import { isSeen } from './visibility.ts';
 import { walk } from './walk.ts';
 
 export interface Match {
@@ -50,6 +51,9 @@ interface Hit {
 const TIME_MS = 6000;
 const LARGE = 2500;
 const KEPT = 40;
+/** With no more matches than this, there is room for the cells of their rows. */
+const FEW = 3;
+const MAX_CELLS = 20;
 const SNIPPET = 160;
 const VALUE_CHARACTERS = 16_000_000;
 
@@ -92,7 +96,11 @@ async function searchIn(within: Node[] | undefined, matcher: Matcher, pace: Pace
   const { modal } = findLayers();
   findings.matches = best()
     .filter(({ score, item }) => item.node.isConnected && (score >= 1 || findings.total === 0))
-    .map((hit) => matchOf(hit, matcher, modal));
+    .map((hit) => {
+      const match = matchOf(hit, matcher, modal);
+      if (hit.score >= 1 && findings.total <= FEW) match.lines.push(...gridCellsOf(hit.item));
+      return match;
+    });
   return findings;
 }
 
@@ -159,6 +167,23 @@ function matchOf({ item, description, score }: Hit, matcher: Matcher, modal: Ele
   if (modal && !closestOf(element, (each) => modal.includes(each))) return { lines, score, away: 'behind the dialog' };
   const away = awayOf(item);
   return { lines, score, away, point: !away && line.id === undefined ? pointOf(item, matcher) : undefined };
+}
+
+/** The cells of a grid can be edited or chosen, and one that is empty or says what others do has no other handle. */
+function gridCellsOf(item: Item): Line[] {
+  const row = [item, item.parent].find((each) => each?.role === 'row')?.node;
+  const grid = row instanceof Element && row.closest('[role=grid], [role=treegrid]');
+  if (!grid) return [];
+  const headers = [...grid.querySelectorAll('th, [role=columnheader]')];
+  const cells = [...row.querySelectorAll('td, [role=gridcell]')].filter(isSeen).slice(0, MAX_CELLS);
+  return cells.map((cell) => {
+    const column = cell.getAttribute('aria-colindex');
+    const header = column
+      ? headers.findLast((each) => each.getAttribute('aria-colindex') === column)
+      : headers[[...row.children].indexOf(cell)];
+    const marks = header && `column=${quote(seenTextOf(header), 40)}`;
+    return { key: keyOf(cell), depth: 1, role: 'gridcell', name: seenTextOf(cell), marks, id: idFor(cell) };
+  });
 }
 
 function snippet(text: string, index: number): string {
