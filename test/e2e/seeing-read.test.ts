@@ -82,6 +82,16 @@ test.each([
     `<h1>Leak</h1><div class="post">${story(30)}</div><div class="post"><p>I had the very same trouble last spring, and a new seal on the pump mended it.</p></div>`,
     ['new seal'],
   ],
+  [
+    'a manual with a section on cookies',
+    `${ARTICLE}<h1>Client</h1>${['setup', 'cookies', 'errors'].map((id) => `<section id="${id}"><h2>On ${id}</h2>${story(2)}</section>`).join('')}`,
+    ['On cookies'],
+  ],
+  [
+    'a table of contents',
+    `${ARTICLE}<h1>Guide</h1>${story(2)}<ul>${repeat(40, (n) => `<li><a href="/${n}">How to do task number ${n}</a>`)}</ul>`,
+    ['task number 39'],
+  ],
   ['search results', `<h1>Results</h1><div>${teasers}</div>`, ['number 0', 'number 2']],
   [
     'a manual that calls itself an article',

@@ -45,15 +45,19 @@ export function mainContentOf(body: HTMLElement, { title, declared }: PageFacts)
     return withoutNavigation(body, weights);
   }
   const isArticle = declared === 'article' || isSignedPost(core);
-  if (isArticle && prose >= MIN_PROSE.declared) return articleAround(core, titleIn(body, title), weights);
+  const heading = titleIn(body, title);
+  if (isIndex(core, heading, weights)) return withoutNavigation(body, weights);
+  if (isArticle && prose >= MIN_PROSE.declared) return articleAround(core, heading, weights);
   const main = withoutNavigation(body, weights);
   if (prose < MIN_PROSE.undeclared || !main.contains(core) || hasWorkBeside(core, main)) return main;
   removeSurroundings(main, core, weights);
   return main;
 }
 
+/** The element and those around it, short of the body. */
 function ancestry(element: Element): Element[] {
-  return element.parentElement ? [element, ...ancestry(element.parentElement)] : [];
+  const parent = element.parentElement;
+  return parent && element.localName !== 'body' ? [element, ...ancestry(parent)] : [];
 }
 
 function mainLandmarkOf(body: HTMLElement): Element | undefined {
@@ -80,7 +84,7 @@ function coreOf(body: HTMLElement, weights: Weights): Element {
   let best = 0;
   for (const [element, { score }] of weights.entries()) {
     if (score <= best || !element.matches(CONTAINERS)) continue;
-    const likely = score * Math.min(...ancestry(element).map(likelihoodOf));
+    const likely = score * Math.min(1, ...ancestry(element).map(likelihoodOf));
     if (likely <= best) continue;
     core = element;
     best = likely;
@@ -124,6 +128,19 @@ function withItsOtherParts(core: Element, weights: Weights): Element {
     if (others.length > 0 && part.parentElement && kindOf(part) !== 'div') whole = part.parentElement;
   }
   return whole;
+}
+
+/** A table of contents with a few words before it: under the title, lists of links far outweigh the text. */
+function isIndex(core: Element, title: Element | undefined, weights: Weights): boolean {
+  const section = title && ancestry(core).find((each) => each.contains(title));
+  if (!section) return false;
+  const lists = [...section.querySelectorAll('ul')].filter(
+    (list) =>
+      !list.parentElement?.closest('li') &&
+      weights.isMostlyLinks(list) &&
+      !ancestry(list).some((each) => !each.contains(core) && isSurrounding(each)),
+  );
+  return lists.reduce((sum, list) => sum + weights.of(list).text, 0) > 2 * weights.of(core).prose;
 }
 
 /** The page does not say that it is an article, but it marks its text as a post and names the author. */

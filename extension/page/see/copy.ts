@@ -133,7 +133,9 @@ function enter(element: Element, { into, preformatted }: Task, tooDeep: boolean)
 
 /** What the page's author called an element, by which the article is told from what surrounds it. */
 function labelsOn(element: Element): string {
-  const labels = ['role', 'itemprop', 'id', 'class'].map((name) => element.getAttribute(name));
+  // The id of a heading or a term is made from its words.
+  const id = element.matches('h1, h2, h3, h4, h5, h6, dt') ? '' : element.getAttribute('id');
+  const labels = [element.getAttribute('role'), element.getAttribute('itemprop'), id, element.getAttribute('class')];
   return [element.localName, ...labels].filter(Boolean).join(' ').slice(0, 200);
 }
 

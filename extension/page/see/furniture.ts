@@ -28,8 +28,22 @@ function labelsIn(className: string): string[] {
     .split(/[^a-z]+/);
 }
 
-function isCalled({ className }: Pick<Element, 'className'>, vocabulary: Set<string>): boolean {
-  return labelsIn(className).some((word) => vocabulary.has(word));
+function isCalled(element: Element, vocabulary: Set<string>): boolean {
+  return labelsIn(element.className).some((word) => vocabulary.has(word)) && !isChapter(element);
+}
+
+/** A manual's section about cookies or comments is called so too, but stands among others that are not. */
+function isChapter(element: Element): boolean {
+  const heading = element.firstElementChild?.localName ?? '';
+  if (!/^h[2-6]$/.test(heading)) return false;
+  const tagOf = ({ className }: Element): string | undefined => className.split(' ')[0];
+  const chapters = [...(element.parentElement?.children ?? [])].filter(
+    (other) =>
+      other.firstElementChild?.localName === heading &&
+      tagOf(other) === tagOf(element) &&
+      !labelsIn(other.className).some((word) => SURROUNDINGS.has(word) || COMMENTS.has(word) || TRIMMINGS.has(word)),
+  );
+  return chapters.length >= 2;
 }
 
 export const isComment = (element: Element): boolean => isCalled(element, COMMENTS);
