@@ -63,9 +63,11 @@ try {
       response.writeHead(200, { 'content-type': 'text/html; charset=utf-8', 'content-security-policy': policy });
       response.end(gunzipSync(readFileSync(join(folder, 'html', `${id}.html.gz`))));
     });
-    await tab.page.goto(url);
+    await tab.call('browser_navigate', { to: url });
+    const reply = await tab.call('browser_read', { maxChars: 100_000 });
+    if (reply.startsWith('refused')) throw new Error(`${id}: ${reply}`);
     const { articleBody } = truths[id];
-    const score = scoreOf(textOf(await tab.call('browser_read', { maxChars: 100_000 })), articleBody);
+    const score = scoreOf(textOf(reply), articleBody);
     ours.push(score);
     const parsed = await tab.page.evaluate(`${readability}; new Readability(document.cloneNode(true)).parse()`);
     theirs.push(scoreOf(parsed?.content.replace(/<[^>]*>|&\w+;/g, ' ') ?? '', articleBody));

@@ -132,7 +132,7 @@ function withItsOtherParts(core: Element, weights: Weights): Element {
 
 /** A table of contents with a few words before it: under the title, lists of links far outweigh the text. */
 function isIndex(core: Element, title: Element | undefined, weights: Weights): boolean {
-  const section = title && ancestry(core).find((each) => each.contains(title));
+  const section = title && [core, ...ancestry(core)].find((each) => each.contains(title));
   if (!section) return false;
   const lists = [...section.querySelectorAll('ul')].filter(
     (list) =>
