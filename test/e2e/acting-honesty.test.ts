@@ -224,6 +224,20 @@ describe('traps', () => {
       /"Done" appeared/,
     ],
     [
+      'a scheduler that draws where the page also changes by itself',
+      `${button('channel.port2.postMessage(null)')}<script>channel = new MessageChannel();
+      channel.port1.onmessage = () => { performance.now(); out.before('Done') };
+      setInterval(() => document.body.append(document.createElement('i')), 20)</script>`,
+      /"Done" appeared/,
+    ],
+    ["a grid cell's focus", '<table role="grid"><tr><td id="go" tabindex="-1">Rent</td></tr></table>', /has the focus/],
+    ['a tab that is open already', '<p id="go" role="tab" aria-selected="true">Go</p>', /already selected/],
+    [
+      "a widget's active item",
+      `<div role="menu" aria-label="Sort"><p id="go" role="menuitem" onclick="parentNode.setAttribute('aria-activedescendant', id)">By date</p></div>`,
+      /the active item is now it/,
+    ],
+    [
       'a change beside a clock',
       `${button(`setTimeout(() => out.textContent = 'Done', 300)`)}<p id="clock"></p><script>setInterval(() => clock.textContent = Date.now(), 50)</script>`,
       /"Done" appeared/,
@@ -243,6 +257,19 @@ test('cents that a page adds are formatting, and a point that it moves is not', 
     <input id="cents" oninput="value = (value / 100).toFixed(2)">`);
   expect(await tab.act({ ...FILL, value: '5' })).toMatch(/^verified.*"5.00", as the page formats it/);
   expect(await tab.act({ action: 'fill', target: 'css=#cents', value: '500' })).toMatch(/^failed.*"5.00"/);
+});
+
+test('a popup that takes a while to start fading in is in the answer to its own step', async () => {
+  const tab = await stack.claim(`<button id="go" aria-expanded="false">Go</button><script>
+    go.onclick = () => {
+      go.ariaExpanded = 'true';
+      document.body.insertAdjacentHTML('beforeend', '<div id="menu" style="visibility: visible; opacity: 0"><button>Rename</button></div>');
+      const began = performance.now();
+      const measure = () => performance.now() - began < 400 ? requestAnimationFrame(measure) : menu.style.opacity = 1;
+      measure();
+    };
+  </script>`);
+  expect(await tab.act(GO)).toMatch(/^\+ button "Rename" \[e\d+\]$/m);
 });
 
 describe('late effects', () => {

@@ -60,6 +60,11 @@ describe('a write that the site turns down', () => {
       ),
       /returned 500/,
     ],
+    [
+      'sent by a fetch that the page saved at its start',
+      page(`say('Saved'); saved('/fails', { method: 'POST' })`, '<script>saved = fetch.bind(window)</script>'),
+      /returned 500/,
+    ],
     ['in a German toast', page(`post('/works').then(() => say('Speichern fehlgeschlagen'))`), /says "Speichern/],
     [
       'in a toast that only its class marks',

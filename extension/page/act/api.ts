@@ -1,7 +1,7 @@
 import type { Finding } from '../../../runtime/protocol/acting-link.ts';
 import type { Point } from '../../../runtime/protocol/page-link.ts';
 import type { Named } from '../../../runtime/protocol/target.ts';
-import { allWatches, forgetSteps } from '../effects/causes.ts';
+import { allWatches, forgetSteps, noteNetworkEvent } from '../effects/causes.ts';
 import { isChanging } from '../effects/changing.ts';
 import { takeLate } from '../effects/late.ts';
 import { judgeSubmission, statusOfDocument } from '../effects/submission.ts';
@@ -78,6 +78,7 @@ export const actingApi = {
   concludeAfterExpect: (): Promise<PageFinding | null> => judgeAfterExpect(allWatches().at(-1)),
   concludeResumed: (): Promise<PageFinding | 'leaving' | null> => judgeResumed(allWatches().at(-1)),
   judgeSubmission,
+  noteNetworkEvent,
   statusOfDocument,
   armBeside: (): void => arm('beside', undefined).arrive(),
   concludeBeside: (): Promise<Finding | null> => judgeBeside(armedWatch()),

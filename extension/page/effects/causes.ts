@@ -1,6 +1,6 @@
 // Keeps track of whose doing the page's current task is, and hands each change to the step that caused it.
 import { askedForApp, isAppLink } from '../../../runtime/protocol/app-link.ts';
-import { HOOK_ORDER, HOOK_REPORT, type HookOrder, type HookReport } from '../hook/messages.ts';
+import { HOOK_ORDER, HOOK_REPORT, type HookOrder, type HookReport, unhookedId } from '../hook/messages.ts';
 import { parentOf } from '../see/tree.ts';
 import { noteAmbient, startHistory } from './ambient.ts';
 import { noteDeparture } from './submission.ts';
@@ -148,7 +148,13 @@ function onNavigate(event: NavigateEvent): void {
 function onReport(event: Event): void {
   const report: HookReport = JSON.parse((event as CustomEvent<string>).detail);
   const own = typeof cause === 'object' ? cause : undefined;
-  if (isFollowUp(report)) {
+  if (report.kind === 'unhooked response') {
+    const starter = watches.findLast(({ work }) => work.started(report.id));
+    if (!starter) return;
+    event.preventDefault();
+    enter(starter);
+    starter.work.note({ ...report, kind: 'response' });
+  } else if (isFollowUp(report)) {
     const starter = watches.findLast(({ work }) => work.started(report.id));
     if (report.kind === 'running' || report.kind === 'response') enter(starter ?? 'foreign');
     starter?.work.note(report);
@@ -167,6 +173,28 @@ function onReport(event: Event): void {
     const watch = openWatch();
     if (watch?.ranJustNow) watch.work.note(report);
   }
+}
+
+/** What Chrome says of a fetch. `at` is when it began, and `status` is null if the page called it off. */
+export type NetworkEvent =
+  { kind: 'sent'; url: string; method: string; at: number } | { kind: 'ended'; url: string; status: number | null };
+
+/** Gives a fetch that the hook missed to the step whose code was running when it began. */
+export function noteNetworkEvent(event: NetworkEvent): void {
+  const id = unhookedId(event.url);
+  if (event.kind === 'sent') {
+    const { url, method, at } = event;
+    const starter = watches.findLast((watch) => watch.wasRunningAt(at));
+    if (starter && !starter.work.requests.wasReported(url))
+      starter.work.note({ kind: 'request', id, url, method, manner: 'plain', body: '' });
+    return;
+  }
+  const work = watches.findLast((watch) => watch.work.started(id))?.work;
+  if (!work?.requests.isUnanswered(id)) return;
+  const { status } = event;
+  work.note(status === null ? { kind: 'cleared', id } : { kind: 'response', id, status, bodyFollows: false });
+  // The page may not have seen the answer yet.
+  work.note({ kind: 'relayed' });
 }
 
 export function begin(watch: Watch): void {

@@ -1,7 +1,7 @@
 // What one step sent by fetch, XHR or WebSocket, and how the site answered.
 import { maskText, maskUrl } from '../../../runtime/protocol/mask.ts';
 import { quote } from '../../../runtime/protocol/quote.ts';
-import type { HookReport, RequestReport } from '../hook/messages.ts';
+import { type HookReport, type RequestReport, unhookedId } from '../hook/messages.ts';
 import { readAnswer } from './answers.ts';
 
 /** Such a name never excuses a refusal. It only keeps a success that the page ignores from counting as an effect. */
@@ -63,12 +63,23 @@ export class Requests {
   readonly #requests = new Map<string, Request>();
   /** How many messages have come on each socket since the step sent on it. */
   readonly #sockets = new Map<string, number>();
+  readonly #reported = new Set<string>();
   #answers = 0;
   #socketRefusal: string | undefined;
   #socketRefusalTold = false;
 
   has(id: string): boolean {
     return this.#requests.has(id);
+  }
+
+  /** Whether the hook has told of a request to this address, be it statistics or not. */
+  wasReported(url: string): boolean {
+    return this.#reported.has(url);
+  }
+
+  isUnanswered(id: string): boolean {
+    const request = this.#requests.get(id);
+    return request !== undefined && request.status === undefined;
   }
 
   get isAnyOut(): boolean {
@@ -144,6 +155,8 @@ export class Requests {
   begin({ id, method, url: address, manner, body }: RequestReport, traced: boolean): boolean {
     const url = URL.parse(address, document.baseURI);
     if (!url?.protocol.startsWith('http') || this.#requests.size >= MAX_REQUESTS) return false;
+    url.hash = '';
+    if (id !== unhookedId(address) && this.#reported.size < MAX_REQUESTS) this.#reported.add(url.href);
     const ownSite = isOwnSite(url);
     const verb = method.toUpperCase().replace(/\W/g, '');
     const writes = !/^(?:GET|HEAD)$/.test(verb) && !GRAPHQL_QUERY.test(body);

@@ -18,6 +18,8 @@ export interface Effect {
 /** One burst of changes lasts no longer than this. What comes later is the page ticking. */
 const BURST_MS = 150;
 const ANIMATION_MS = 1500;
+const CLOCK_SLACK_MS = 2;
+const REMEMBERED_RUNS = 50;
 /** As with a field, taking the focus is what a click on these is for. */
 const CELL = ':is([role=grid], [role=treegrid]) :is(td, [role=gridcell], [role=row]):not(:has(a[href], button))';
 
@@ -52,6 +54,7 @@ export class Watch {
   #calm = false;
   #press: Event | undefined;
   #leftAt = 0;
+  #runs: Array<{ from: number; to: number }> = [];
   readonly #sleepers = new Set<() => void>();
   #fields: HTMLInputElement[] = [];
   #entry = { states: [] as string[], picture: '', address: '' };
@@ -117,12 +120,20 @@ export class Watch {
       .some((each) => (this.#touched.get(each) ?? since) > since);
   }
 
+  /** Whether this step's code was running at a time by the wall clock. */
+  wasRunningAt(time: number): boolean {
+    return this.#runs.some(({ from, to }) => from - CLOCK_SLACK_MS <= time && time <= to + CLOCK_SLACK_MS);
+  }
+
   entered(): void {
+    this.#runs = [...this.#runs.slice(-REMEMBERED_RUNS), { from: Date.now(), to: Number.POSITIVE_INFINITY }];
     const states = unmarked.statesOf(this.#fields);
     this.#entry = { states, picture: unmarked.pictureOf(this.target), address: unmarked.address() };
   }
 
   left(): void {
+    const run = this.#runs.at(-1);
+    if (run) run.to = Date.now();
     const { states, picture, address } = this.#entry;
     for (const [index, state] of unmarked.statesOf(this.#fields).entries()) {
       const [field, before] = [this.#fields[index] as HTMLInputElement, states[index] as string];

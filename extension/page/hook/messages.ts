@@ -4,6 +4,9 @@ export const HOOK_ORDER = 'reins-hook-order';
 
 export type HookOrder = 'listen' | 'rest' | 'leave';
 
+/** A request that the hook did not see begin goes by its address. */
+export const unhookedId = (url: string): string => `unhooked ${url}`;
+
 export interface RequestReport {
   kind: 'request';
   id: string;
@@ -21,6 +24,8 @@ export type HookReport =
   | RequestReport
   /** `status` 0 is a request that got no answer. */
   | { kind: 'response'; id: string; status: number; bodyFollows: boolean }
+  /** The page has a response to a request that the hook did not see begin. */
+  | { kind: 'unhooked response'; id: string; status: number; bodyFollows: boolean }
   | { kind: 'response body'; id: string; text: string }
   /** The page looked at the status or the body of this response. */
   | { kind: 'response read'; id: string }

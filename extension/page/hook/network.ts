@@ -1,5 +1,5 @@
 // Reports what the page sends by fetch, XHR and WebSocket, and what comes back.
-import type { RequestReport } from './messages.ts';
+import { type RequestReport, unhookedId } from './messages.ts';
 import type { Patches } from './patches.ts';
 
 /** A body that says "no" is short. Longer ones are not looked into. */
@@ -45,23 +45,37 @@ function mayHoldVerdict({ headers }: Response): boolean {
 }
 
 function followFetch(patches: Patches): void {
+  const readText = Response.prototype.text;
   const responses = new WeakMap<object, string | undefined>();
-  const noteRead = (response: unknown): void => {
-    const id = responses.get(response as object);
-    if (id) patches.tell({ kind: 'response read', id });
-  };
 
-  function onResponse(response: Response, id: string, method: string): void {
-    const { status } = response;
-    const bodyFollows = isWrite(method) && mayHoldVerdict(response);
-    patches.tell({ kind: 'response', id, status, bodyFollows });
-    if (!bodyFollows) return;
+  function followBody(response: Response, id: string): void {
     const tellBody = (text: string): boolean => patches.tell({ kind: 'response body', id, text: shortText(text) });
     // A body that breaks off says nothing either way.
-    response
-      .clone()
-      .text()
-      .then(tellBody, () => tellBody(''));
+    readText.call(response.clone()).then(tellBody, () => tellBody(''));
+  }
+
+  function onResponse(response: Response, id: string, method: string): void {
+    const bodyFollows = isWrite(method) && mayHoldVerdict(response);
+    patches.tell({ kind: 'response', id, status: response.status, bodyFollows });
+    if (bodyFollows) followBody(response, id);
+  }
+
+  /** The page's first look at a response is where work that was not seen to begin is seen to go on. */
+  function onUnhookedResponse(response: Response): void {
+    responses.set(response, undefined);
+    const id = unhookedId(response.url);
+    const bodyFollows = mayHoldVerdict(response);
+    if (!patches.tell({ kind: 'unhooked response', id, status: response.status, bodyFollows })) return;
+    responses.set(response, id);
+    if (bodyFollows) followBody(response, id);
+  }
+
+  function noteRead(response: unknown): void {
+    if (!(response instanceof Response) || !patches.listening) return;
+    if (!responses.has(response) && response.url && !response.bodyUsed && !response.body?.locked)
+      onUnhookedResponse(response);
+    const id = responses.get(response);
+    if (id) patches.tell({ kind: 'response read', id });
   }
 
   patches.wrap(window, 'fetch', (call, args) => {
@@ -72,6 +86,8 @@ function followFetch(patches: Patches): void {
     const id = begin(patches, request, init?.body);
     return answer.then(
       (response) => {
+        // Known from here on, so that the hook's own look at it is not taken for the page's.
+        responses.set(response, undefined);
         if (id) onResponse(response, id, request.method);
         else patches.tell({ kind: 'running' });
         responses.set(response, id);
@@ -94,9 +110,9 @@ function followFetch(patches: Patches): void {
 
   for (const reader of ['json', 'text', 'blob', 'arrayBuffer']) {
     patches.wrap(Response.prototype, reader, (call, args, response) => {
+      noteRead(response);
       const body = call(...args) as Promise<unknown>;
       if (!responses.has(response as object)) return body;
-      noteRead(response);
       const id = responses.get(response as object) && `body${++lastId}`;
       if (id) patches.tell({ kind: 'timer', id, delay: 0 });
       return body.finally(() => patches.tell({ kind: 'running', id }));

@@ -11,6 +11,7 @@ import { orNothing } from '../see/reach.ts';
 import { DocumentGone } from '../withholding.ts';
 import { Blockers } from './blockers.ts';
 import { effect, mismatch } from './plan.ts';
+import { relayRequestsTo } from './unhooked.ts';
 
 const START_MS = 1000;
 const ARRIVAL_MS = 30_000;
@@ -226,6 +227,7 @@ export async function sendAndJudge(
   using sequel = new Sequel(tab);
   using blockers = new Blockers(tab);
   lastFrames.set(tab, frame);
+  relayRequestsTo(frame);
   const sentBefore = tab.input.sent;
   const unlessStopped = (error: unknown): undefined => {
     if (tab.control.isOpeningApp && tab.state === 'held' && tab.input.sent > sentBefore) return undefined;
