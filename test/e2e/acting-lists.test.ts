@@ -33,6 +33,13 @@ describe('select', () => {
     expect(await tab.page.evaluate('[picked, !window.pop]')).toEqual([['Red', 'Blue', 'Green'], true]);
   });
 
+  test('does not take a highlighted option for a chosen one', async () => {
+    const rows = `<div role="listbox" aria-multiselectable="true"><div role="option" aria-selected="true">Red</div></div>`;
+    const tab = await stack.claim(drawn(rows, 'chip(row.textContent)'));
+    expect(await tab.act(select('Red'))).toMatch(/^verified/);
+    expect(await tab.page.evaluate('picked')).toEqual(['Red']);
+  });
+
   test('fails when a list keeps only the last of several values', async () => {
     const tab = await stack.claim(drawn(rowsOf('Red', 'Blue'), ONE));
     expect(await tab.act(select(['Red', 'Blue']))).toMatch(/^failed.*"Red" did not stay selected/);
@@ -137,7 +144,8 @@ describe('select', () => {
 
   test('opens an item of a menu bar', async () => {
     const tab =
-      await stack.claim(`<div role="menubar"><div id="list" role="menuitem" onclick="menu.hidden = false">File</div></div>
+      await stack.claim(`<style>body { overflow: hidden } body > * { position: absolute } #menu { top: 40px }</style>
+      <div role="menubar"><div id="list" role="menuitem" onclick="menu.hidden = false">File</div></div>
       <div id="menu" role="menu" hidden><div role="menuitem" onclick="menu.replaceWith('Printed')">Print</div></div>`);
     expect(await tab.act(select('Print'))).toMatch(/^verified/);
     expect(await tab.text('body')).toContain('Printed');

@@ -261,14 +261,35 @@ export class Selection {
       const pressed = way === 'escape' ? await this.#press('Escape') : undefined;
       if (pressed?.finding === 'mismatch' || pressed?.evidence === 'navigation') return pressed;
       if (way !== 'none' && (await this.#frame.call('isListOpen'))) await this.#frame.call('blurList');
-      for (const deadline = performance.now() + CLOSING_MS; await this.#frame.call('isListOpen'); await pause(30)) {
-        if (way === 'none' || performance.now() > deadline) return effect('value', 'the list is still open');
-      }
-      return undefined;
+      if (way !== 'none' && (await this.#closes())) return undefined;
+      const clicked =
+        way !== 'none' && (await this.#frame.call('mayCloseByClick')) ? await this.#clickList() : undefined;
+      if (clicked?.finding === 'mismatch' || clicked?.evidence === 'navigation') return clicked;
+      return clicked && (await this.#closes()) ? undefined : effect('value', 'the list is still open');
     } catch (error) {
       if (error instanceof DocumentGone) return effect('navigation', 'the page then went on');
       throw error;
     }
+  }
+
+  async #closes(): Promise<boolean> {
+    for (const deadline = performance.now() + CLOSING_MS; await this.#frame.call('isListOpen'); await pause(30)) {
+      if (performance.now() > deadline) return false;
+    }
+    return true;
+  }
+
+  /** Nothing where the popup lies over its own control. */
+  async #clickList(): Promise<Finding | undefined> {
+    const list = await this.#frame.call('listControl');
+    try {
+      await pointAt(this.#tab, { frame: this.#frame, id: list.handle.id }, 'click');
+    } catch (error) {
+      if (withheldBy(error).code === 'COVERED') return undefined;
+      throw error;
+    }
+    const result = await clickAndJudge(this.#tab, this.#frame);
+    return 'finding' in result ? result : undefined;
   }
 
   async #press(chord: string): Promise<Finding | undefined> {

@@ -278,6 +278,14 @@ function reviewChoices(): { lost: string[]; shown: string[] } {
   return { lost: choices.filter((choice) => !choice.read().holds).map(({ label }) => label), shown: list.shown() };
 }
 
+/** A second click on the control closes most lists, but where it draws chips the click could remove one. */
+function mayCloseByClick(): boolean {
+  const { list } = current();
+  const labels = new Set(list.popups.entries().map(labelOf));
+  const chosen = current().choices.map(({ label }) => label);
+  return !list.control().matches('input') && !list.shown().some((text) => labels.has(text) || chosen.includes(text));
+}
+
 export const listApi = {
   findList,
   isListOpen,
@@ -285,6 +293,7 @@ export const listApi = {
   beginScan,
   scrollList,
   findByStart,
+  mayCloseByClick,
   revealEntry,
   enterBranch,
   enterOpenBranch,

@@ -76,7 +76,7 @@ export class Choice {
     // A list that has closed, or reused the row, no longer says anything of this entry.
     if (!entry.isConnected || !this.#list.popups.entries().includes(entry) || labelOf(entry) !== this.label)
       return false;
-    const meansChosen = !this.#before.selected || this.#list.keepsSelection(entry);
+    const meansChosen = !this.#before.selected || this.#list.isSurelySelected(entry);
     this.#wasMarked = isTicked(entry) || (isMarkedSelected(entry) && meansChosen);
     return this.#wasMarked;
   }

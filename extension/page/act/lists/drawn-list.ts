@@ -9,6 +9,7 @@ import { folded } from '../find.ts';
 import { focused } from '../focus.ts';
 import { following } from '../values.ts';
 import { isMarkedSelected, isTicked, isWithin, labelOf, linesIn, OPTION, plainEntries, within } from './entries.ts';
+import { hasWords } from './match.ts';
 import { Popups } from './popups.ts';
 
 const TEXT_FIELD = 'input:is(:not([type]), [type=text], [type=search], [type=email], [type=tel])';
@@ -89,16 +90,28 @@ export class DrawnList {
 
   /** Whether a press on this entry is needless, and in a list of several choices would undo it. */
   hasChosen(entry: Element, isNested: boolean): boolean {
-    const isSelected = isMarkedSelected(entry) && this.keepsSelection(entry);
+    const label = labelOf(entry);
+    if (this.#native) return this.holds(label);
     // Two branches may have leaves of one name.
-    return isTicked(entry) || isSelected || ((!isNested || isMarkedSelected(entry)) && this.holds(labelOf(entry)));
+    return (
+      isTicked(entry) || this.isSurelySelected(entry) || ((!isNested || isMarkedSelected(entry)) && this.holds(label))
+    );
   }
 
-  /** Whether "selected" on this entry means chosen. In the popup of a combobox it often follows the highlight. */
-  keepsSelection(entry: Element): boolean {
+  /** In a popup, "selected" often follows the highlight. There it counts only if the closed list bears it out. */
+  isSurelySelected(entry: Element): boolean {
+    if (entry.ariaSelected !== 'true') return false;
     const control = this.control();
-    const isInline = control.contains(entry) && !control.matches('[role=combobox], [aria-expanded]');
-    return entry.ariaSelected === 'true' && (isInline || entry.closest('[aria-multiselectable=true]') !== null);
+    if (control.contains(entry) && !control.matches('[role=combobox], [aria-expanded]')) return true;
+    const list = entry.closest('[aria-multiselectable=true]');
+    if (!list) return false;
+    const count = String(list.querySelectorAll('[aria-selected=true]').length);
+    const shown = this.#drawnChoices();
+    const names = (text: string): boolean =>
+      text.split(/[,;、，]/).some((part) => folded(part) === folded(labelOf(entry)));
+    const counts = (text: string): boolean =>
+      hasWords(text, count) && !this.popups.entries().some((each) => labelOf(each) === text);
+    return shown.some((text) => names(text) || counts(text));
   }
 
   /** The field that narrows the entries, which is in the list or its popup and never another that has the focus. */

@@ -88,12 +88,14 @@ export function partsOf(entry: Element): string[] {
   return ownLines(entry).slice(0, 2);
 }
 
-/** The entry and, where it is only the text of a row, the wrappers that hold nothing else. */
+/** The entry and, where it is only a text in a row, the wrappers that hold nothing else and the link or item around it. */
 function rowOf(entry: Element): Element[] {
   if (entry.matches(`${OPTION}, ${RADIO}`)) return [entry];
   const length = entry.textContent.trim().length;
-  const holdsLittleElse = (each: Element): boolean => each.textContent.trim().length <= length + 2;
-  return lineageOf(entry).slice(0, 3).filter(holdsLittleElse);
+  const around = lineageOf(entry).slice(0, 4);
+  const wrappers = around.filter((each) => each.textContent.trim().length <= length + 2);
+  const row = around.find((each) => each.matches('a, li, label, button'));
+  return row && !row.querySelector(SUBLIST) ? [...wrappers, row] : wrappers;
 }
 
 const hasClass = (element: Element, word: RegExp): boolean => [...element.classList].some((name) => word.test(name));

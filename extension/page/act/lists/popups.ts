@@ -4,7 +4,7 @@ import { isEnding } from '../../effects/changing.ts';
 import { lineageOf } from '../../effects/unmarked.ts';
 import { hitAt } from '../../see/box.ts';
 import { childrenOf, parentOf, referencedBy } from '../../see/tree.ts';
-import { isRendered, isSeen } from '../../see/visibility.ts';
+import { conceals, isRendered, isSeen } from '../../see/visibility.ts';
 import { entriesWithRoles, isWithin, OPTION, plainEntries } from './entries.ts';
 
 const MAX_ELEMENTS = 60_000;
@@ -26,8 +26,8 @@ function walkShown(visit: (element: Element) => boolean): void {
 }
 
 function isShownThoughFlat(element: Element, isDrawn: boolean): boolean {
-  const { display, overflowY } = getComputedStyle(element);
-  return display === 'contents' || (isDrawn && overflowY === 'visible');
+  const style = getComputedStyle(element);
+  return style.display === 'contents' || (isDrawn && (style.overflowY === 'visible' || !conceals(element, style)));
 }
 
 export class Popups {
