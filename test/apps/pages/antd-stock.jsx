@@ -29,10 +29,10 @@ function Stock() {
   state.items = items;
 
   function actions(item) {
-    const archive = () => setItems(items.map((each) => (each === item ? { ...item, kind: 'Archived' } : each)));
+    const archive = () => setItems(items.map((each) => (each.key === item.key ? { ...item, kind: 'Archived' } : each)));
     return (
       <>
-        <Popconfirm title="Are you sure?" onConfirm={() => setItems(items.filter((each) => each !== item))}>
+        <Popconfirm title="Are you sure?" onConfirm={() => setItems(items.filter((each) => each.key !== item.key))}>
           <Button type="link">Delete</Button>
         </Popconfirm>
         <Dropdown menu={{ items: [{ key: 'archive', label: 'Archive' }], onClick: archive }}>
