@@ -45,11 +45,16 @@ export function riskOfConsequences(press: Press, agrees: boolean): Risk | null {
   const isOnlyChoice = others.every((button) => says(nameOf(button), 'decline', 'harmless'));
   if (warned && (agrees || isOnlyChoice) && (!saves || dialog || warned === 'paying')) return warned;
   if (pays(press, area, text, isFinal)) return 'paying';
+  const isOrder = submits(control) || dialog !== undefined || control.closest('td, [role=gridcell]') !== null;
+  if (isOrder && name.includes(' ') && says(name, 'privilege')) return 'granting access';
   if (!agrees && !saves) return null;
   const chosen = choicesIn(area);
   if (chosen.some((choice) => says(choice, 'privilege', 'grant'))) return 'granting access';
   if (isFinal && EMAIL_ADDRESS.test(text) && says(text, 'privilege')) return 'granting access';
   if (chosen.some((choice) => says(choice, 'public'))) return 'publishing';
+  const fields = fieldsIn(area);
+  const isMessage = (field: Element): boolean => field.matches('textarea') && says(nameOf(field), 'message');
+  if (isFinal && writes(press) && fields.length <= 3 && fields.some(isMessage)) return 'publishing';
   const isMain = dialog !== undefined || submits(control) || isPrimary(control);
   return isFinal && isMain && says(text, 'public') && !/cookie/i.test(`${text} ${name}`) ? 'publishing' : null;
 }

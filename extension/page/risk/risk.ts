@@ -201,7 +201,12 @@ function subjectOf(press: Press, risk: Risk | null, row: Element | undefined): s
     const names = selected.slice(0, 3).map(wordsOfRow).join('; ');
     return tidy(selected.length > 1 ? `${selected.length} rows: ${names}` : names);
   }
-  return tidy((row && wordsOfRow(row)) || headingOver(control, area) || (questionsIn(proseOf(area))[0] ?? ''));
+  const words = row ? wordsOfRow(row) : '';
+  return tidy((words !== press.name && words) || headingOver(control, area) || (questionsIn(proseOf(area))[0] ?? ''));
 }
 
-const tidy = (text: string): string => maskText(collapse(text)).slice(0, SUBJECT_LENGTH).toWellFormed();
+function tidy(text: string): string {
+  const whole = maskText(collapse(text));
+  if (whole.length <= SUBJECT_LENGTH) return whole;
+  return `${whole.slice(0, SUBJECT_LENGTH).replace(/ \S{0,20}$/, '')}…`.toWellFormed();
+}

@@ -116,7 +116,7 @@ export function wordsOfRow(row: Element): string {
       control.matches('button, [role=menu]') || (!text.includes(' ') && says(text, 'delete', 'remove', 'harmless'))
     );
   };
-  const own = piecesIn(row).filter((piece) => !isAction(piece));
+  const own = piecesIn(row).filter((piece) => !isAction(piece) && piece.holder.checkVisibility());
   return own
     .slice(0, 4)
     .map(({ text }) => text)
