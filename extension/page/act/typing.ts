@@ -2,6 +2,7 @@
 import type { Finding, Step } from '../../../runtime/protocol/acting-link.ts';
 import type { Named } from '../../../runtime/protocol/target.ts';
 import { enter } from '../effects/causes.ts';
+import { skipLate } from '../effects/late.ts';
 import { type Conclusion, judgeEffects, judgeState, type Reading } from '../effects/verdict.ts';
 import { elementFor, named } from '../refs.ts';
 import { screenOf, surfaceDrawnFor } from '../see/drawn-text.ts';
@@ -220,7 +221,10 @@ async function judgeLeaving(whileFocused: Finding): Promise<Finding> {
   const done = typing;
   const readLeft = readerAfterLeaving(field, text, () => read(done));
   done.pickerIsOpen = next !== 'unknown' && (await hasOpenedPicker(field, text, () => readUnlessTaken(done)));
-  if (done.pickerIsOpen) return whileFocused;
+  if (done.pickerIsOpen) {
+    skipLate(armedWatch());
+    return whileFocused;
+  }
   if (!isSafeToLeave(field, surroundings, next)) {
     if (hasFocus(field)) watchForLeaving({ field, subject, read: readLeft }, surroundings, next);
     return whileFocused;

@@ -65,6 +65,8 @@ async function piecesFor(tab: HeldTab, frame: Frame, { kind, wasEmpty }: ArmedTe
   const paste = () => pasteText(tab, frame, { 'text/plain': text });
   const insert = () => insertText(tab, frame, text);
   const wake = () => tab.input.press({ modifiers: [], key: UNIDENTIFIED });
+  // That key harms nothing wherever it lands, so the focus is not checked before it.
+  const insertAndWake = () => insert().then(wake);
 
   if (kind === 'terminal') return keysFor(tab, text);
   // A code editor takes a paste as it is, where it would indent typed lines and close their brackets.
@@ -75,7 +77,7 @@ async function piecesFor(tab: HeldTab, frame: Frame, { kind, wasEmpty }: ArmedTe
   }
   if (!text) return [erase];
   const canBeKeyed = text.length <= MAX_KEYED && !/[\r\n]/.test(text);
-  if (!canBeKeyed || (kind === 'plain' && !(await hearsOnlyKeys(tab)))) return [insert, wake];
+  if (!canBeKeyed || (kind === 'plain' && !(await hearsOnlyKeys(tab)))) return [insertAndWake];
   // In a row of boxes, Backspace moves to the box before.
   return [...(wasEmpty || kind === 'code boxes' ? [] : [erase]), ...keysFor(tab, text)];
 }
