@@ -51,11 +51,7 @@ export class Control implements DebuggerUser {
   async take(): Promise<void> {
     await attach(this.#tab.id, this);
     this.stuck = true;
-    const ready = Promise.allSettled([
-      this.#enable(),
-      cdpOn(this.#tab.id)('Emulation.setFocusEmulationEnabled', { enabled: true }),
-      this.keepAwake(),
-    ]);
+    const ready = Promise.allSettled([this.#enable(), this.keepAwake()]);
     const greeted = ready.then(() => Object.assign(this, { stuck: false, crashed: false }));
     // For a crashed page the browser answers this itself, after its word of the crash. Behind a dialog nobody does.
     const inspected = cdpOn(this.#tab.id)('Inspector.enable').catch(() => {});
@@ -67,6 +63,7 @@ export class Control implements DebuggerUser {
     // Another user may keep the debugger on, so these are undone by hand.
     void Promise.allSettled([
       !this.watched && cdp('Emulation.setFocusEmulationEnabled', { enabled: false }),
+      ...[...this.sessions].map((session) => cdp('Emulation.setFocusEmulationEnabled', { enabled: false }, session)),
       !this.watched && this.#casting && cdp('Page.stopScreencast'),
       ...[undefined, ...this.sessions].map((session) =>
         cdp('Page.setInterceptFileChooserDialog', { enabled: false }, session),
@@ -163,6 +160,8 @@ export class Control implements DebuggerUser {
     const cdp = cdpOn(this.#tab.id);
     return Promise.all([
       cdp('Page.enable', {}, session),
+      // A cross-site frame's process keeps a focus state of its own.
+      cdp('Emulation.setFocusEmulationEnabled', { enabled: true }, session),
       cdp('Page.setInterceptFileChooserDialog', { enabled: true }, session),
       followFrames(this.#tab.id, session),
     ]);

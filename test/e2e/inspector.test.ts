@@ -276,7 +276,7 @@ test('an exported page that was cut short or altered says so, and one that was o
   const damaged = {
     'cut in its records': whole.slice(0, whole.indexOf('"kind":"end"') - 500),
     'cut in its script': whole.slice(0, -5000),
-    'an outcome altered': whole.replace('"to":"verified"', '"to":"refused"'),
+    'a record altered': whole.replace('"name":"Pay now"', '"name":"Cancel"'),
     'a record removed': without(5),
     'its header removed': without(1),
     'its last line removed': whole.replace(/^\{"kind":"end".*\n/m, ''),

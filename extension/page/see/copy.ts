@@ -9,7 +9,7 @@ import { inVisualOrder } from './order.ts';
 import type { Pace } from './pace.ts';
 import { ariaRoleOf } from './role.ts';
 import { levelOf } from './route.ts';
-import { maskText } from './secrets.ts';
+import { MASK, maskText, repeatsSecret } from './secrets.ts';
 import { checkedOf, shownValueOf } from './state.ts';
 import { styleOf } from './still.ts';
 import { headerTableOf } from './tables.ts';
@@ -77,7 +77,7 @@ export async function copyOf(nodes: Node[], pace: Pace, revealed: Element[] = []
     else if (node instanceof Text && task.legible) {
       const text = node.substringData(0, room).replaceAll(FRAME_MARK, '');
       room -= text.length;
-      task.into.append(maskText(withoutGlyphs(text)));
+      task.into.append(repeatsSecret(node) ? MASK : maskText(withoutGlyphs(text)));
     } else if (node instanceof Element) {
       const inner = isShown(node) || revealed.includes(node) ? enter(node, task, tasks.length > MAX_DEPTH) : undefined;
       if (inner) tasks.push(inner);
