@@ -14,8 +14,10 @@ if (!linked && Object.keys(devDependencies).some((name) => !existsSync(`node_mod
 }
 
 const { build } = await import('esbuild');
+const { writeLists } = await import('./lists.mjs');
 const { writeNotices, writeStoreZip } = await import('./host/release.mjs');
 
+writeLists();
 rmSync('dist', { recursive: true, force: true });
 const forNode = { bundle: true, platform: 'node', format: 'esm', target: 'node20.19', metafile: true };
 const buildFolder = async (folder) => (await import(`./${folder}/build.mjs`)).default();
@@ -42,7 +44,7 @@ const [extension, ...others] = await Promise.all([
   build({
     ...forNode,
     format: 'cjs',
-    entryPoints: ['runtime/providers/sidecar-built-ins.ts'],
+    entryPoints: ['runtime/tools/devtools/sidecar-built-ins.ts'],
     outfile: 'dist/sidecar-built-ins.cjs',
   }),
 ]);

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { BrokerClient } from '../runtime/client/broker-client.ts';
+import { LinkLost } from '../runtime/common/peer.ts';
 import type { Status } from '../runtime/protocol/client-link.ts';
-import { LinkLost } from '../runtime/protocol/peer.ts';
 
 const POLL_MS = 100;
 

@@ -1,6 +1,6 @@
 import { BrokerClient } from '../runtime/client/broker-client.ts';
 import { openSocket, socketPath } from '../runtime/client/socket.ts';
-import { LinkLost } from '../runtime/protocol/peer.ts';
+import { LinkLost } from '../runtime/common/peer.ts';
 import { distFile } from './package-files.ts';
 
 const SHUTDOWN_MS = 10_000;

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { expandTilde } from '../runtime/client/home.ts';
-import { Refusal } from '../runtime/protocol/refusal.ts';
+import { Refusal } from '../runtime/common/refusal.ts';
 
 /** The folder that `--workspace` names, as a full path. */
 export function parseWorkspace(typed: string | undefined): string | undefined {

@@ -47,11 +47,15 @@ export interface EffectParams {
   refuseClaim: { lease: string; cause: Cause };
   closeTabs: { tabs: string[] };
   serveCapture: undefined;
+  endCaptures: { forget: boolean };
+  saveStop: undefined;
+  forgetScope: undefined;
 
   seekConsent: { resuming: boolean };
   attach: undefined;
   renew: undefined;
   yield: undefined;
+  suspend: undefined;
   resume: undefined;
   detach: { cause: Cause };
 

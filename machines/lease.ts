@@ -114,7 +114,7 @@ const personReturns = {
 
 const renewed = { target: 'held', reenter: true } as const;
 
-/** One scope's exclusive hold on one tab. It is released or revoked, and never passes to another scope. */
+/** One scope's exclusive right to one tab. It is released or revoked, and never passes to another scope. */
 export const leaseMachine = setup({
   types: { context: {} as LeaseContext, events: {} as LeaseEvent, input: {} as LeaseInput },
   actions: {
@@ -126,6 +126,7 @@ export const leaseMachine = setup({
     attach: effect<'attach'>(),
     renew: effect<'renew'>(),
     yield: effect<'yield'>(),
+    suspend: effect<'suspend'>(),
     resume: effect<'resume'>(),
     detach: effect<'detach'>(),
   },
@@ -204,7 +205,7 @@ export const leaseMachine = setup({
     },
     // Another extension's frame is in the page, and Chrome allows no debugger until it goes.
     blocked: {
-      entry: haltAction,
+      entry: ['suspend', haltAction],
       after: { ttl: because('revoked', 'expired') },
       on: { ...agentLeaves, ...personTakesOver, 'frame.cleared': 'held' },
     },

@@ -37,6 +37,8 @@ export const ScopeEvent = z.discriminatedUnion('type', [
   z.object({ type: z.literal(['tab.closeRequested', 'tab.gone']), tab: z.string() }),
   z.object({ type: z.literal('capture.requested'), tab: z.string(), use: z.string(), own: z.boolean() }),
   z.object({ type: z.literal('capture.ended'), tab: z.string(), why: z.string() }),
+  z.object({ type: z.literal('dialog.dismissed'), tab: z.string() }),
+  z.object({ type: z.literal('signIn.imported'), site: z.string() }),
   z.object({ type: z.literal('person.resumed'), lease: z.string() }),
   z.object({ type: z.literal('person.stopped'), via: z.string() }),
   z.object({ type: z.literal(['person.allowed', 'person.messaged']) }),
@@ -79,6 +81,8 @@ const tellLease = (type: string) =>
 const closeAll = (list: 'opened' | 'ownTabs') =>
   ({ type: 'closeTabs', params: ({ context }: { context: ScopeContext }) => ({ tabs: context[list] }) }) as const;
 
+const liftStop = { target: 'allowed', actions: 'saveStop' } as const;
+
 /** A conversation. It owns its leases, its grants and the tabs that it opened, and decides whether it may have more. */
 export const scopeMachine = setup({
   types: { context: {} as ScopeContext, events: {} as ScopeEvent, input: {} as ScopeInput },
@@ -88,11 +92,16 @@ export const scopeMachine = setup({
       const { opened, ownTabs, yielded } = context;
       return { opened: without(opened, tab), ownTabs: without(ownTabs, tab), yielded: without(yielded, tab) };
     }),
+    // Changes nothing, but the journal keeps only the events that a chart has taken.
+    record: assign({}),
     tell: effect<'tell'>(),
     spawn: effect<'spawn'>(),
     refuseClaim: effect<'refuseClaim'>(),
     closeTabs: effect<'closeTabs'>(),
     serveCapture: effect<'serveCapture'>(),
+    endCaptures: effect<'endCaptures'>(),
+    saveStop: effect<'saveStop'>(),
+    forgetScope: effect<'forgetScope'>(),
   },
   guards: {
     stopped: stateIn({ live: { control: 'stopped' } }),
@@ -168,27 +177,31 @@ export const scopeMachine = setup({
         },
         // A tab that the person has touched is theirs, and is never closed.
         'tab.yielded': {
-          actions: assign(({ context, event }) => ({
-            opened: without(context.opened, event.tab),
-            yielded: [...without(context.yielded, event.tab), event.tab],
-          })),
+          actions: [
+            assign(({ context, event }) => ({
+              opened: without(context.opened, event.tab),
+              yielded: [...without(context.yielded, event.tab), event.tab],
+            })),
+            'saveStop',
+          ],
         },
         'tab.returned': {
           guard: 'tabYielded',
-          actions: assign({ yielded: ({ context, event }) => without(context.yielded, event.tab) }),
+          actions: [assign({ yielded: ({ context, event }) => without(context.yielded, event.tab) }), 'saveStop'],
         },
         'tab.closeRequested': {
           guard: 'agentMayClose',
           actions: ['forgetTab', { type: 'closeTabs', params: ({ event }) => ({ tabs: [event.tab] }) }],
         },
-        'tab.gone': { actions: 'forgetTab' },
+        'tab.gone': [{ guard: 'tabYielded', actions: ['forgetTab', 'saveStop'] }, { actions: 'forgetTab' }],
         // A capture outlasts its lease, so it is the scope that says whether it may be read.
         'capture.requested': {
           guard: and([not('stopped'), not(and(['hidden', 'inPersonsBrowser']))]),
           actions: 'serveCapture',
         },
-        // Nothing changes, but the journal keeps only what a chart has taken.
-        'capture.ended': { actions: assign({}) },
+        'capture.ended': { actions: 'record' },
+        'dialog.dismissed': { actions: 'record' },
+        'signIn.imported': { actions: 'record' },
         'scope.ended': 'ended',
       },
       states: {
@@ -235,15 +248,20 @@ export const scopeMachine = setup({
                 'person.stopped': 'stopped',
                 'person.messaged': {
                   guard: not('hidden'),
-                  actions: [assign({ yielded: [] }), tellLeases({ type: 'person.resumed' })],
+                  actions: [assign({ yielded: [] }), 'saveStop', tellLeases({ type: 'person.resumed' })],
                 },
               },
             },
             // Only the person lifts a Stop.
             stopped: {
-              entry: [tellLeases({ type: 'person.stopped' }), tellGrants({ type: 'person.stopped' })],
+              entry: [
+                tellLeases({ type: 'person.stopped' }),
+                tellGrants({ type: 'person.stopped' }),
+                'saveStop',
+                { type: 'endCaptures', params: { forget: false } },
+              ],
               exit: assign({ yielded: [] }),
-              on: { 'person.allowed': 'allowed', 'person.messaged': 'allowed' },
+              on: { 'person.allowed': liftStop, 'person.messaged': liftStop },
             },
           },
         },
@@ -256,6 +274,8 @@ export const scopeMachine = setup({
         tellGrants({ type: 'scope.ended' }),
         closeAll('opened'),
         closeAll('ownTabs'),
+        { type: 'endCaptures', params: { forget: true } },
+        'forgetScope',
       ],
     },
   },

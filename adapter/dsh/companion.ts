@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { BrokerClient } from '../../runtime/client/broker-client.ts';
+import type { Handlers } from '../../runtime/common/peer.ts';
 import type { companionForBroker } from '../../runtime/protocol/companion-link.ts';
-import type { Handlers } from '../../runtime/protocol/peer.ts';
 import { conversationNamed, isSubagent } from './conversations.ts';
 import type { PageContext } from './page-context.ts';
 import type { Context } from './services.ts';

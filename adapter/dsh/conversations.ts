@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { BrokerClient } from '../../runtime/client/broker-client.ts';
+import type { ParamsOf } from '../../runtime/common/peer.ts';
 import type { brokerForClient, Conversation } from '../../runtime/protocol/client-link.ts';
-import type { ParamsOf } from '../../runtime/protocol/peer.ts';
 import { type Intent, intentsOf } from './intent.ts';
 import type { Context, Session, SessionEvent } from './services.ts';
 

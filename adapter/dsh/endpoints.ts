@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { BrokerClient } from '../../runtime/client/broker-client.ts';
+import { Refusal } from '../../runtime/common/refusal.ts';
 import { scopeAddress } from '../../runtime/protocol/client-link.ts';
-import { Refusal } from '../../runtime/protocol/refusal.ts';
 import { VERSION } from '../../runtime/protocol/version.ts';
 import { type Conversations, conversationNamed } from './conversations.ts';
 import type { EndpointHandlers } from './routes.ts';

@@ -1,5 +1,5 @@
-import type { ToolResult } from '../../runtime/protocol/tools.ts';
-import { refused } from '../tools/results.ts';
+import { refused } from '../../runtime/client/results.ts';
+import type { ToolResult } from '../../runtime/protocol/tools/tools.ts';
 
 /** What a person's message can ask for. Looking at a page needs neither. */
 export type Intent = 'act' | 'capture';

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
+import { asText, formatLine } from '../../runtime/common/element-line.ts';
+import { quote } from '../../runtime/common/quote.ts';
 import type { PointedInTab, SharedPage } from '../../runtime/protocol/companion-link.ts';
-import { quote } from '../../runtime/protocol/quote.ts';
-import { asText, formatLine } from '../../runtime/protocol/seen-line.ts';
 import { contextMessage } from './compat.ts';
 import type { Message } from './services.ts';
 

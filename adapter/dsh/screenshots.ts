@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { ToolResult } from '../../runtime/protocol/tools.ts';
+import type { ToolResult } from '../../runtime/protocol/tools/tools.ts';
 import type { Context, Session } from './services.ts';
 import type { Attachment } from './web-link.ts';
 

@@ -1,9 +1,10 @@
+import { parseArguments } from '../../runtime/client/arguments.ts';
 import type { BrokerClient } from '../../runtime/client/broker-client.ts';
+import { refuseArguments, refused } from '../../runtime/client/results.ts';
 import { BRIDGE_OFF } from '../../runtime/protocol/companion-link.ts';
-import { parseArguments, type ToolName, type ToolResult } from '../../runtime/protocol/tools.ts';
+import type { ToolName, ToolResult } from '../../runtime/protocol/tools/tools.ts';
 import { listTools, type ToolDefinition } from '../tools/definitions.ts';
 import { GUIDANCE, SKILL } from '../tools/guidance.ts';
-import { refuseArguments, refused, textWithImagePath } from '../tools/results.ts';
 import { askInDsh } from './asking.ts';
 import { hasFullAccess } from './compat.ts';
 import type { Conversations } from './conversations.ts';
@@ -11,7 +12,6 @@ import { refuseWithoutIntent } from './intent.ts';
 import { attach, modelSees } from './screenshots.ts';
 import type { Agent, ContentBlock, Context, Dispose, Execution, Tool } from './services.ts';
 import type { Settings } from './settings.ts';
-import { TabLabels } from './tab-labels.ts';
 import type { Attachment, RowMeta } from './web-link.ts';
 
 interface Reply {
@@ -33,7 +33,6 @@ export class ToolSet {
   /** Our names that another plugin has registered. */
   conflicts: string[] = [];
   readonly #parts: Parts;
-  readonly #labels = new TabLabels();
   readonly #registered = new Map<string, Dispose>();
   #skill: Dispose | undefined;
   #booted = false;
@@ -115,12 +114,12 @@ export class ToolSet {
     if (refusal) return { text: refusal.text, row: { version: 1, at: Date.now() } };
     const args = parseArguments(tool, input);
     const result = await this.#call(tool, args, { ...execution, agent });
-    const tab = this.#labels.note(agent.session.id, tool, args, result.text);
+    const { tab } = result;
     const screenshot = result.image && (await attach(context, result.image));
     const image = screenshot && (await modelSees(context, agent.session, signal)) ? screenshot : undefined;
     const scaled = image && image.width !== result.image?.width;
     const scale = scaled ? `\nThe attached copy is scaled down to ${image.width}x${image.height}.` : '';
-    return { text: textWithImagePath(result) + scale, image, row: { version: 1, at: Date.now(), tab, screenshot } };
+    return { text: result.text + scale, image, row: { version: 1, at: Date.now(), tab, screenshot } };
   }
 
   async #call(tool: ToolName, input: unknown, execution: Execution & { agent: Agent }): Promise<ToolResult> {

@@ -3,13 +3,13 @@ import { type CallToolResult, Server, type ServerContext } from '@modelcontextpr
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import * as z from 'zod';
 import type { BrokerClient } from '../../runtime/client/broker-client.ts';
+import { refuseArguments, refused, wasRefused } from '../../runtime/client/results.ts';
+import { quote } from '../../runtime/common/quote.ts';
 import type { ApprovalMode, Conversation } from '../../runtime/protocol/client-link.ts';
-import { quote } from '../../runtime/protocol/quote.ts';
-import type { ToolResult } from '../../runtime/protocol/tools.ts';
+import type { ToolResult } from '../../runtime/protocol/tools/tools.ts';
 import { VERSION } from '../../runtime/protocol/version.ts';
 import { listTools, optionOf, ToolOption } from '../tools/definitions.ts';
 import { GUIDANCE } from '../tools/guidance.ts';
-import { isRefusal, refuseArguments, refused, textWithImagePath } from '../tools/results.ts';
 import { elicit } from './elicitation.ts';
 import { followRoots } from './roots.ts';
 
@@ -144,7 +144,7 @@ function reporterFor({ mcpReq }: ServerContext): Report {
 }
 
 function render(result: ToolResult): CallToolResult {
-  const content: CallToolResult['content'] = [{ type: 'text', text: textWithImagePath(result) }];
+  const content: CallToolResult['content'] = [{ type: 'text', text: result.text }];
   if (result.image) content.push({ type: 'image', data: result.image.base64, mimeType: result.image.mediaType });
-  return isRefusal(result) ? { content, isError: true } : { content };
+  return wasRefused(result) ? { content, isError: true } : { content };
 }

@@ -1,4 +1,4 @@
-import { quote } from '../../runtime/protocol/quote.ts';
+import { quote } from '../../runtime/common/quote.ts';
 import type { Named } from '../../runtime/protocol/target.ts';
 import { type Meaning, mayBeTicking, meaningOf, shiftOf } from './meaning.ts';
 import { PageRefusal } from './refusal.ts';

@@ -1,5 +1,5 @@
+import type { Handlers } from '../../runtime/common/peer.ts';
 import type { workerForBroker } from '../../runtime/protocol/browser-link.ts';
-import type { Handlers } from '../../runtime/protocol/peer.ts';
 import type { Grant } from '../../runtime/protocol/target.ts';
 import { actingCommands, stepIsOver } from './act/steps.ts';
 import { companionCommands } from './companion/companion.ts';

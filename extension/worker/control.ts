@@ -1,4 +1,4 @@
-import { isAppLink } from '../../runtime/protocol/app-link.ts';
+import { isAppLink } from '../../runtime/common/app-links.ts';
 import { attach, type CdpEvent, cdpOn, type DebuggerUser, detach, followFrames } from './cdp.ts';
 import type { Chooser, Dialog } from './happenings.ts';
 import type { HeldTab } from './held-tab.ts';

@@ -1,8 +1,8 @@
 import * as z from 'zod';
+import { isAllowed } from '../../runtime/common/origin.ts';
+import { Refusal } from '../../runtime/common/refusal.ts';
 import { Withheld } from '../../runtime/protocol/acting-link.ts';
-import { isAllowed } from '../../runtime/protocol/origin.ts';
 import type { PageNotice } from '../../runtime/protocol/page-link.ts';
-import { Refusal } from '../../runtime/protocol/refusal.ts';
 import type { PageApi } from '../page/main.ts';
 import type { HeldTab } from './held-tab.ts';
 import { DocumentGone, Withholding } from './withholding.ts';

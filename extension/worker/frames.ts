@@ -1,4 +1,4 @@
-import { Refusal } from '../../runtime/protocol/refusal.ts';
+import { Refusal } from '../../runtime/common/refusal.ts';
 import { Frame, type FramePlace } from './frame.ts';
 import type { HeldTab } from './held-tab.ts';
 import { pause } from './signal.ts';

@@ -1,7 +1,7 @@
+import { askedForApp } from '../../runtime/common/app-links.ts';
+import { maskText } from '../../runtime/common/mask.ts';
+import { quote } from '../../runtime/common/quote.ts';
 import type { Phrase } from '../../runtime/protocol/acting-link.ts';
-import { askedForApp } from '../../runtime/protocol/app-link.ts';
-import { maskText } from '../../runtime/protocol/mask.ts';
-import { quote } from '../../runtime/protocol/quote.ts';
 
 export interface Dialog {
   type: string;

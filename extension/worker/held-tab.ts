@@ -1,6 +1,6 @@
+import type { Methods, ParamsOf, ResultOf } from '../../runtime/common/peer.ts';
+import { Refusal } from '../../runtime/common/refusal.ts';
 import type { PageNotice } from '../../runtime/protocol/page-link.ts';
-import type { Methods, ParamsOf, ResultOf } from '../../runtime/protocol/peer.ts';
-import { Refusal } from '../../runtime/protocol/refusal.ts';
 import type { Grant } from '../../runtime/protocol/target.ts';
 import { type Cdp, type CdpEvent, cdpOn } from './cdp.ts';
 import { Control } from './control.ts';

@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import { type Chord, type Key, keyFor, MODIFIER_BITS, type Modifier } from '../../runtime/protocol/keys.ts';
+import { type Chord, type Key, keyFor, MODIFIER_BITS, type Modifier } from '../../runtime/common/keys.ts';
 import { POINTER_MARK, type Point } from '../../runtime/protocol/page-link.ts';
 import { cdpOn } from './cdp.ts';
 import type { HeldTab } from './held-tab.ts';

@@ -1,4 +1,4 @@
-import { Refusal } from '../../runtime/protocol/refusal.ts';
+import { Refusal } from '../../runtime/common/refusal.ts';
 import type { Grant } from '../../runtime/protocol/target.ts';
 import { HeldTab, type Tenant } from './held-tab.ts';
 import type { Broker } from './link.ts';

@@ -1,7 +1,7 @@
+import { type Handlers, Peer, type ResultOf } from '../../runtime/common/peer.ts';
+import { Refusal } from '../../runtime/common/refusal.ts';
+import { type SilenceWatch, watchSilence } from '../../runtime/common/silence.ts';
 import { brokerForWorker, workerForBroker } from '../../runtime/protocol/browser-link.ts';
-import { type Handlers, Peer, type ResultOf } from '../../runtime/protocol/peer.ts';
-import { Refusal } from '../../runtime/protocol/refusal.ts';
-import { type SilenceWatch, watchSilence } from '../../runtime/protocol/silence.ts';
 import { PROTOCOL, VERSION } from '../../runtime/protocol/version.ts';
 import { pause, Signal } from './signal.ts';
 import { directTicket, type Listener, overHost, overSocket, type Wire } from './wires.ts';

@@ -1,8 +1,8 @@
+import { quote } from '../../runtime/common/quote.ts';
+import { Refusal } from '../../runtime/common/refusal.ts';
+import { describeFrames, isPending, type UnreadFrame } from '../../runtime/common/unread.ts';
 import type { Point } from '../../runtime/protocol/page-link.ts';
-import { quote } from '../../runtime/protocol/quote.ts';
-import { Refusal } from '../../runtime/protocol/refusal.ts';
 import type { Locator, Named, Target } from '../../runtime/protocol/target.ts';
-import { describeFrames, isPending, type UnreadFrame } from '../../runtime/protocol/unread.ts';
 import type { Lead, Matches } from '../page/act/find.ts';
 import type { Frame } from './frame.ts';
 import type { HeldTab } from './held-tab.ts';

@@ -1,5 +1,5 @@
 // A Stop sticks even if the broker was hung or away when it was pressed: it is kept until the broker has answered.
-import { Refusal } from '../../runtime/protocol/refusal.ts';
+import { Refusal } from '../../runtime/common/refusal.ts';
 import { leases } from './leases.ts';
 import { link } from './link.ts';
 

@@ -1,6 +1,6 @@
+import { quote } from '../../runtime/common/quote.ts';
+import { Refusal } from '../../runtime/common/refusal.ts';
 import type { Phrase, Withheld } from '../../runtime/protocol/acting-link.ts';
-import { quote } from '../../runtime/protocol/quote.ts';
-import { Refusal } from '../../runtime/protocol/refusal.ts';
 
 const plainly = (phrase: Phrase): string =>
   phrase

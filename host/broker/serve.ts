@@ -8,8 +8,8 @@ import { brokerPidFile, makePrivateDirectory } from '../../runtime/client/home.t
 import { challengeIn, ensurePipeKey, proofFor, readPipeKey } from '../../runtime/client/pipe-key.ts';
 import { socketPath } from '../../runtime/client/socket.ts';
 import { askToYield, isNewer, Succession } from '../../runtime/client/succession.ts';
+import { maskOutput } from '../../runtime/common/mask.ts';
 import type { AccessMode } from '../../runtime/protocol/client-link.ts';
-import { maskOutput } from '../../runtime/protocol/mask.ts';
 import { VERSION } from '../../runtime/protocol/version.ts';
 import { hasDisplay } from '../browser/find.ts';
 import { launchOwn } from '../browser/own.ts';
@@ -59,8 +59,14 @@ export async function serveBroker({ home, automatic, direct, overrides }: Broker
   });
 
   try {
-    const host = { launch: launchOwn, hasDisplay, viewAssets: distFile('view') };
-    const broker = createBroker({ home, automatic, overrides, host, onShutdown: () => setImmediate(end, 'asked to') });
+    const broker = createBroker({
+      home,
+      automatic,
+      overrides,
+      launcher: { launch: launchOwn, hasDisplay },
+      viewAssets: distFile('view'),
+      onShutdown: () => setImmediate(end, 'asked to'),
+    });
     try {
       // For `reins doctor`, which cannot ask a hung broker who it is.
       writeFileSync(brokerPidFile(home), String(process.pid), { mode: 0o600 });

@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
-import type { DevTools } from '../../runtime/own/devtools.ts';
+import type { DevTools } from '../../runtime/browsers/shared/devtools.ts';
 import { devToolsOver } from './devtools-pipe.ts';
 import { findBrowser } from './find.ts';
 

@@ -1,8 +1,8 @@
 import { mkdirSync, readlinkSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Launch, OwnProcess } from '../../runtime/own/own-browser.ts';
-import { profileOf } from '../../runtime/own/saved.ts';
+import type { Launch, Launched } from '../../runtime/browsers/managed/launch.ts';
+import { profileOf } from '../../runtime/browsers/managed/saved.ts';
 import { placeExtension } from '../install/placement.ts';
 import { registerForLaunch } from '../install/registration.ts';
 import { launchBrowser } from './launch.ts';
@@ -29,7 +29,7 @@ function isHeld(profile: string): boolean {
 }
 
 /** Starts the agent's own browser on its lasting profile. */
-export async function launchOwn(home: string, { window, name }: Launch): Promise<OwnProcess> {
+export async function launchOwn(home: string, { window, name }: Launch): Promise<Launched> {
   const profile = profileOf(home);
   mkdirSync(profile, { recursive: true, mode: 0o700 });
   // The browser of a broker that has just died may still be writing its cookies.

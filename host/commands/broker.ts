@@ -1,6 +1,6 @@
 import { reinsHome } from '../../runtime/client/home.ts';
+import { parseOrigin } from '../../runtime/common/origin.ts';
 import type { AccessMode } from '../../runtime/protocol/client-link.ts';
-import { parseOrigin } from '../../runtime/protocol/origin.ts';
 import { serveBroker } from '../broker/serve.ts';
 
 export async function run(options: {

@@ -1,10 +1,10 @@
+import { profileOf } from '../../runtime/browsers/managed/saved.ts';
 import { NoBroker } from '../../runtime/client/broker-client.ts';
 import { reinsHome } from '../../runtime/client/home.ts';
-import { profileOf } from '../../runtime/own/saved.ts';
-import { maskUrl } from '../../runtime/protocol/mask.ts';
+import { memoryInWords, restInWords, stateInWords } from '../../runtime/client/own-state.ts';
+import { maskUrl } from '../../runtime/common/mask.ts';
+import { quote } from '../../runtime/common/quote.ts';
 import type { OwnState } from '../../runtime/protocol/own-link.ts';
-import { memoryInWords, restInWords, stateInWords } from '../../runtime/protocol/own-words.ts';
-import { quote } from '../../runtime/protocol/quote.ts';
 import { withBroker } from '../with-broker.ts';
 
 type Action = 'open' | 'rest' | 'close' | 'state';

@@ -1,9 +1,10 @@
 import { text as readText } from 'node:stream/consumers';
 import { optionOf } from '../../adapter/tools/definitions.ts';
-import { textWithImagePath } from '../../adapter/tools/results.ts';
+import { parseArguments } from '../../runtime/client/arguments.ts';
+import { refusedResult } from '../../runtime/client/results.ts';
+import { Refusal } from '../../runtime/common/refusal.ts';
 import type { ApprovalMode } from '../../runtime/protocol/client-link.ts';
-import { Refusal } from '../../runtime/protocol/refusal.ts';
-import { parseArguments, ToolName } from '../../runtime/protocol/tools.ts';
+import { ToolName, type ToolResult } from '../../runtime/protocol/tools/tools.ts';
 import { withBroker } from '../with-broker.ts';
 import { parseWorkspace } from '../workspace.ts';
 
@@ -14,22 +15,23 @@ interface CallOptions {
   approval?: ApprovalMode;
   workspace?: string;
   enable?: string[];
+  json?: boolean;
 }
 
-export async function run(name: string, json: string | undefined, options: CallOptions): Promise<void> {
-  const text = await call(name, json === '-' ? await readText(process.stdin) : json, options).catch(
-    (error: unknown) => Refusal.from(error).line,
+export async function run(name: string, written: string | undefined, options: CallOptions): Promise<void> {
+  const json = written === '-' ? await readText(process.stdin) : written;
+  const { text, steps, tab, image } = await call(name, json, options).catch((error: unknown) =>
+    refusedResult(Refusal.from(error)),
   );
-  console.log(text);
-  // No page text can start a line with an outcome word.
-  if (/^(refused|failed|uncertain|no_effect) /m.test(text)) process.exitCode = 1;
+  console.log(options.json ? JSON.stringify({ text, steps, tab, image: image?.path }) : text);
+  if (steps.some(({ outcome }) => outcome !== 'verified')) process.exitCode = 1;
 }
 
 async function call(
   name: string,
   json: string | undefined,
   { scope, approval, workspace, enable = [] }: CallOptions,
-): Promise<string> {
+): Promise<ToolResult> {
   const tool = parseTool(name);
   const option = optionOf(tool);
   // A vault needs no switch here: it is how the person manages their sign-ins from a shell.
@@ -48,7 +50,7 @@ async function call(
   }
   const interrupt = new AbortController();
   process.once('SIGINT', () => interrupt.abort());
-  const result = await withBroker({ autoStart: true }, (client) =>
+  return withBroker({ autoStart: true }, (client) =>
     client.callTool({
       conversation: { client: 'cli', name: scope, label: `reins call (${scope})` },
       policy: { approvalMode: approval, workspace: parseWorkspace(workspace), workingFolders: [process.cwd()] },
@@ -62,7 +64,6 @@ async function call(
       },
     }),
   );
-  return textWithImagePath(result);
 }
 
 function parseTool(name: string): ToolName {

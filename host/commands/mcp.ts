@@ -1,7 +1,7 @@
 import { serveMcp } from '../../adapter/mcp/server.ts';
 import { BrokerClient } from '../../runtime/client/broker-client.ts';
+import { parseOrigin } from '../../runtime/common/origin.ts';
 import type { ApprovalMode } from '../../runtime/protocol/client-link.ts';
-import { parseOrigin } from '../../runtime/protocol/origin.ts';
 import { distFile } from '../package-files.ts';
 import { parseWorkspace } from '../workspace.ts';
 

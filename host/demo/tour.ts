@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { BrokerClient } from '../../runtime/client/broker-client.ts';
-import type { StepArguments } from '../../runtime/protocol/acting-tools.ts';
-import type { ToolName } from '../../runtime/protocol/tools.ts';
+import type { StepArguments } from '../../runtime/protocol/actions/step.ts';
+import type { ToolName } from '../../runtime/protocol/tools/tools.ts';
 import { distFile } from '../package-files.ts';
 import type { Shop } from './shop.ts';
 

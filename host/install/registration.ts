@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import * as z from 'zod';
+import { profileOf } from '../../runtime/browsers/managed/saved.ts';
 import { expandTilde } from '../../runtime/client/home.ts';
-import { profileOf } from '../../runtime/own/saved.ts';
 import { NATIVE_HOST_NAME } from '../../runtime/protocol/version.ts';
 import { type Brand, brands, factsOf, programPaths, thisMachine } from '../browser/brands.ts';
 import { findBrowser } from '../browser/find.ts';

@@ -1,9 +1,9 @@
 import { stateName } from '../../runtime/journal/actors.ts';
 import { JournalReader } from '../../runtime/journal/reader.ts';
+import { type ReplayReport, replay } from '../../runtime/journal/replay.ts';
+import { explain, stateAt } from '../../runtime/journal/review.ts';
 import { sentence } from '../../runtime/journal/sentences.ts';
 import { duration, type Story } from '../../runtime/journal/story.ts';
-import { type ReplayReport, replay } from '../../runtime/replay/replay.ts';
-import { explain, stateAt } from '../../runtime/replay/review.ts';
 import { sourcePath } from './source.ts';
 import { clockTime, print } from './text.ts';
 

@@ -1,13 +1,7 @@
-import { type ParamsOf, Peer } from '../../runtime/protocol/peer.ts';
+import { type ParamsOf, Peer } from '../../runtime/common/peer.ts';
+import type { Picture, Size, ViewInput } from '../../runtime/common/view-data.ts';
 import type { Answer, Question } from '../../runtime/protocol/question.ts';
-import {
-  brokerForViewer,
-  type Picture,
-  type Size,
-  type ViewInput,
-  type ViewState,
-  viewerForBroker,
-} from '../../runtime/protocol/view-link.ts';
+import { brokerForViewer, type ViewState, viewerForBroker } from '../../runtime/protocol/view-link.ts';
 
 export interface Asked {
   question: Question;

@@ -1,7 +1,7 @@
 import { type JSX, render } from 'preact';
 import { useRef } from 'preact/hooks';
-import { dropSecondClicks, holdChangedControls } from '../../runtime/protocol/press-guard.ts';
-import type { Surround } from '../../runtime/protocol/view-link.ts';
+import { dropSecondClicks, holdChangedControls } from '../../runtime/common/press-guard.ts';
+import type { Surround } from '../../runtime/common/view-data.ts';
 import { StatusBar, Toolbar } from './bars.tsx';
 import { type Asked, Link } from './link.ts';
 import { Stage } from './stage.tsx';

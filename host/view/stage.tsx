@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { MAX_VIEW_TEXT, type Size } from '../../runtime/protocol/view-link.ts';
+import { MAX_VIEW_TEXT, type Size } from '../../runtime/common/view-data.ts';
 import type { Link } from './link.ts';
 import { words } from './words.ts';
 

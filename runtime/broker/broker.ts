@@ -1,19 +1,10 @@
 import * as z from 'zod';
-import type { Frame } from '../protocol/peer.ts';
+import { resumeActors } from '../actors/restart.ts';
 import { serveBrowser } from './browser-session.ts';
 import { serveClient } from './client-session.ts';
-import { type BrokerOptions, startCore } from './core.ts';
-
-export interface Channel {
-  write(frame: Frame): void;
-  close(): void;
-}
-
-export interface Session {
-  /** Throws on a message that is not of the protocol; the channel should then be closed. */
-  receive(message: unknown): void;
-  closed(): void;
-}
+import { performersFor } from './effects.ts';
+import { type BrokerOptions, buildParts, type Parts } from './parts.ts';
+import type { Channel, Session } from './session.ts';
 
 export interface Broker {
   /** With `only`, nothing but a browser may speak on the channel. */
@@ -23,9 +14,25 @@ export interface Broker {
 
 const Hello = z.object({ method: z.enum(['client.hello', 'browser.hello']) });
 
+/** Builds the parts, and takes up the actors that the journal left running. */
+export function startParts(options: BrokerOptions): Parts {
+  const parts = buildParts(options);
+  parts.system.performWith(performersFor(parts));
+  resumeActors(parts.system, parts.scopes, parts.stops, parts.recovery);
+  return parts;
+}
+
+/** Stops the actors, and puts on disk what the next broker needs. */
+export function stopParts({ system, tabs, journal }: Parts): void {
+  system.close();
+  tabs.numbering.save();
+  journal.close();
+}
+
 /** One broker serves all of a user's clients and browsers, over channels that the host hands it. */
 export function createBroker(options: BrokerOptions): Broker {
-  const core = startCore(options);
+  const parts = startParts(options);
+  const { system } = parts;
   const hangUps = new Set<() => void>();
   return {
     accept(channel, only) {
@@ -41,10 +48,10 @@ export function createBroker(options: BrokerOptions): Broker {
       return {
         receive(message) {
           if (!hangUps.has(hangUp)) return;
-          session ??= (Hello.parse(message).method === 'client.hello' && !only ? serveClient : serveBrowser)(
-            core,
-            channel,
-          );
+          if (!session) {
+            const isClient = Hello.parse(message).method === 'client.hello' && !only;
+            session = isClient ? serveClient(parts, channel) : serveBrowser(parts, channel);
+          }
           session.receive(message);
         },
         closed,
@@ -52,13 +59,13 @@ export function createBroker(options: BrokerOptions): Broker {
     },
     async close() {
       // The clients come back to the next broker, so their turns and tabs are left as they are.
-      for (const [lease] of core.system.all('lease')) core.system.send(lease, { type: 'broker.restarted' }, 'host');
+      for (const [lease] of system.all('lease')) system.send(lease, { type: 'broker.restarted' }, 'host');
       for (const hangUp of [...hangUps]) {
         hangUps.delete(hangUp);
         hangUp();
       }
-      await Promise.all([core.views.close(), core.own.close()]);
-      core.close();
+      await Promise.all([parts.views.close(), parts.managed.close()]);
+      stopParts(parts);
     },
   };
 }

@@ -1,4 +1,4 @@
-import { Refusal } from '../protocol/refusal.ts';
+import { Refusal } from '../common/refusal.ts';
 
 const MAX_CALLS_AT_ONCE = 100;
 export const MAX_CALLS_A_SECOND = 1000;

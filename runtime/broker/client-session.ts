@@ -1,18 +1,18 @@
-import { runTool } from '../calls/run-tool.ts';
-import { ownCommands } from '../own/commands.ts';
+import type { Address } from '../actors/actor-system.ts';
+import type { Scope } from '../actors/scopes.ts';
+import { type Handlers, Peer } from '../common/peer.ts';
+import { Refusal } from '../common/refusal.ts';
 import { brokerForClient, type Conversation, clientForBroker, scopeAddress } from '../protocol/client-link.ts';
-import { type Handlers, Peer } from '../protocol/peer.ts';
-import { Refusal } from '../protocol/refusal.ts';
 import { PROTOCOL, VERSION } from '../protocol/version.ts';
-import type { Address } from '../system/actor-system.ts';
-import type { Channel, Session } from './broker.ts';
+import { runTool } from '../tools/run-tool.ts';
+import { browserCommands } from './browser-commands.ts';
 import { CallQuota } from './call-quota.ts';
-import type { Core } from './core.ts';
-import type { Scope } from './scopes.ts';
+import type { Parts } from './parts.ts';
+import type { Channel, Session } from './session.ts';
 
 /** Serves one client: its tool calls, and what it knows about its conversations. */
-export function serveClient(core: Core, channel: Channel): Session {
-  const { system, scopes, browsers, policy, options } = core;
+export function serveClient(parts: Parts, channel: Channel): Session {
+  const { system, scopes, browsers, profiles, managed, policy, popups, companions, options } = parts;
   const conversations = new Map<Address<'scope'>, Conversation>();
   /** The conversation in view, once this client has said that it has a view at all. */
   let shown: { name: string | null } | undefined;
@@ -39,7 +39,7 @@ export function serveClient(core: Core, channel: Channel): Session {
   }
 
   const handlers: Handlers<typeof brokerForClient> = {
-    ...ownCommands(core),
+    ...browserCommands(parts),
     // Always answered, so that a client of another version can explain itself or replace this broker.
     'client.hello': ({ protocol }) => {
       greeted = protocol === PROTOCOL;
@@ -48,17 +48,22 @@ export function serveClient(core: Core, channel: Channel): Session {
     'tool.call': ({ call, conversation, policy: caller, tool, input, passphrase }, signal) => {
       if (!greeted)
         throw new Refusal('VERSION_MISMATCH', `The broker is Reins ${VERSION}. Install that version for this client.`);
-      return quota.spend(() =>
-        runTool(tool, input, {
-          core,
-          scope: enter(conversation),
-          caller,
+      return quota.spend(() => {
+        const scope = enter(conversation);
+        // First, so that a worker knows the mode of every command that it gets.
+        popups.publish();
+        return runTool(parts, {
+          tool,
+          input,
+          scope,
+          policy: caller,
           passphrase,
           signal,
           progress: (message) => peer.notify('progress', { call, message }),
-          askClient: (question, withdrawn) => peer.call('ask', { call, question }, withdrawn),
-        }),
-      );
+          // A client that goes away under the question has not answered it.
+          askClient: (question, closed) => peer.call('ask', { call, question }, closed).catch(() => 'unreachable'),
+        });
+      });
     },
     'conversation.event': async ({ conversation, type }) => {
       const address = scopeAddress(conversation);
@@ -66,7 +71,7 @@ export function serveClient(core: Core, channel: Channel): Session {
       else if (type === 'person.messaged') scopes.messaged(conversation);
       else if (type === 'scope.ended') scopes.end(address);
       else system.send(address, { type }, 'adapter');
-      await core.tabCloser.done;
+      await browsers.tabsClosed;
       return null;
     },
     'conversation.shown': (view) => {
@@ -75,7 +80,7 @@ export function serveClient(core: Core, channel: Channel): Session {
       return null;
     },
     'companion.offer': (offer) => {
-      core.companions.offer({ ...offer, peer });
+      companions.offer({ ...offer, peer });
       return null;
     },
     'companion.adopt': ({ conversation, pointed: { element, tab, epoch } }) =>
@@ -85,9 +90,9 @@ export function serveClient(core: Core, channel: Channel): Session {
       pid: process.pid,
       automatic: options.automatic,
       accessMode: policy.accessMode,
-      browsers: browsers.all.map(({ id, name, version, fileAccess }) => ({ id, name, version, fileAccess })),
-      own: browsers.own && { id: browsers.own.id, name: browsers.own.name },
-      rejected: [...browsers.rejected.values()],
+      browsers: profiles.all.map(({ id, name, version, fileAccess }) => ({ id, name, version, fileAccess })),
+      own: managed.connection && { id: managed.connection.id, name: managed.connection.name },
+      rejected: [...profiles.rejected.values()],
       leases: system.all('lease').map(([, { value, context }]) => ({
         tab: context.tab,
         scope: context.scope,
@@ -101,7 +106,7 @@ export function serveClient(core: Core, channel: Channel): Session {
     },
     ping: () =>
       Promise.all(
-        browsers.all.map(async (browser) => {
+        profiles.all.map(async (browser) => {
           const start = performance.now();
           await browser.peer.call('ping', null);
           return { browser: browser.id, ms: performance.now() - start };
@@ -122,7 +127,7 @@ export function serveClient(core: Core, channel: Channel): Session {
   return {
     receive: (message) => peer.receive(message),
     closed() {
-      core.companions.leave(peer);
+      companions.leave(peer);
       // A shell's scope lives between its calls, an MCP connection is its scope, and a DSH conversation can come back.
       for (const [address, { client }] of conversations) {
         if (client !== 'cli')

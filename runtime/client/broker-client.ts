@@ -1,14 +1,15 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type * as z from 'zod';
+import { type Handlers, LinkLost, Peer, type ResultOf } from '../common/peer.ts';
+import { Refusal } from '../common/refusal.ts';
+import { watchSilence } from '../common/silence.ts';
 import { brokerForClient, type CallerPolicy, type Conversation, clientForBroker } from '../protocol/client-link.ts';
-import { type Handlers, LinkLost, Peer, type ResultOf } from '../protocol/peer.ts';
 import type { ClientAnswer, Question } from '../protocol/question.ts';
-import { Refusal } from '../protocol/refusal.ts';
-import { watchSilence } from '../protocol/silence.ts';
-import type { ToolName, ToolResult } from '../protocol/tools.ts';
+import type { ToolName, ToolResult } from '../protocol/tools/tools.ts';
 import { PROTOCOL, VERSION } from '../protocol/version.ts';
 import { readFrames, writeFrame } from './frames.ts';
 import { reinsHome } from './home.ts';
+import { refused, refusedResult } from './results.ts';
 import { connectToBroker, nobodyListens, socketPath } from './socket.ts';
 import { type StartedBroker, startBroker } from './start-broker.ts';
 import { askToYield, isNewer } from './succession.ts';
@@ -110,7 +111,7 @@ export class BrokerClient {
     return peer.call(method, params);
   }
 
-  /** Never throws and never sends a call twice: whatever goes wrong is in the text. */
+  /** Never throws and never sends a call twice: whatever goes wrong is in the result. */
   async callTool({ conversation, policy, tool, input, signal, ask, onProgress }: ToolCall): Promise<ToolResult> {
     const call = String(++this.#lastCall);
     this.#calls.set(call, { ask, onProgress });
@@ -125,7 +126,7 @@ export class BrokerClient {
       );
       return await unlessAborted(reply, signal, CANCEL_GRACE_MS, new LinkLost());
     } catch (error) {
-      return { text: error instanceof LinkLost ? lostLine(tool) : Refusal.from(error).line };
+      return error instanceof LinkLost ? lostResult(tool) : refusedResult(Refusal.from(error));
     } finally {
       this.#calls.delete(call);
     }
@@ -231,10 +232,13 @@ function mismatch(broker: { protocol: number; version: string }): Refusal {
   return new Refusal('VERSION_MISMATCH', `${versions} Upgrade the older one and start it again.`);
 }
 
-function lostLine(tool: ToolName): string {
-  return tool === 'browser_act' || tool === 'browser_navigate'
-    ? 'uncertain The connection to the broker was lost mid-way, so input may or may not have reached the page. Nothing was sent again. Claim the tab and look before you repeat anything.'
-    : 'refused UNAVAILABLE The connection to the broker was lost. List the tabs and claim yours again.';
+function lostResult(tool: ToolName): ToolResult {
+  if (tool !== 'browser_act' && tool !== 'browser_navigate')
+    return refused('UNAVAILABLE', 'The connection to the broker was lost. List the tabs and claim yours again.');
+  const detail =
+    'The connection to the broker was lost mid-way, so input may or may not have reached the page. Nothing was sent ' +
+    'again. Claim the tab and look before you repeat anything.';
+  return { text: `uncertain ${detail}`, steps: [{ outcome: 'uncertain', detail }] };
 }
 
 /** Gives up on `work` with `error`, `graceMs` after the signal aborts, so that a hung broker cannot hang its caller. */

@@ -1,5 +1,5 @@
 import type { Duplex } from 'node:stream';
-import { Refusal } from '../protocol/refusal.ts';
+import { Refusal } from '../common/refusal.ts';
 import { MAX_FRAME_BYTES, readLines } from './lines.ts';
 
 export const MAX_NESTING = 100;

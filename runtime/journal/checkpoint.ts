@@ -1,6 +1,6 @@
 import { type AnyMachineSnapshot, type AnyStateMachine, initialTransition } from 'xstate';
 import { chartOf, charts } from '../../machines/charts.ts';
-import type { SystemState } from '../system/step.ts';
+import type { SystemState } from '../../machines/step.ts';
 import type { ActorState, Checkpoint } from './format.ts';
 
 export function checkpointOf({ actors }: SystemState): Checkpoint {

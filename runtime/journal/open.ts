@@ -1,12 +1,11 @@
 import { mkdirSync } from 'node:fs';
-import type { Journal } from '../system/actor-system.ts';
-import { emptyState, type SystemState } from '../system/step.ts';
+import { emptyState, type SystemState } from '../../machines/step.ts';
 import { Actors } from './actors.ts';
 import { restore } from './checkpoint.ts';
 import type { Checkpoint, Header } from './format.ts';
 import { JournalReader } from './reader.ts';
 import { listSegments, readHead } from './segments.ts';
-import { JournalWriter, type Position, type WriterOptions } from './writer.ts';
+import { type Journal, JournalWriter, type Position, type WriterOptions } from './writer.ts';
 
 const DEFAULTS: WriterOptions = {
   segmentBytes: 4 * 2 ** 20,

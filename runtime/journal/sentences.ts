@@ -1,4 +1,4 @@
-import { quote } from '../protocol/quote.ts';
+import { quote } from '../common/quote.ts';
 import { kindOf, stateName } from './actors.ts';
 import type { RecordedStep } from './format.ts';
 
@@ -120,6 +120,8 @@ const SENTENCES: Record<string, string | ((event: Fields) => string)> = {
   'tab.closeRequested': ({ tab }) => `The agent asked to close ${tab}.`,
   'capture.requested': ({ tab, use }) => `The agent used its capture of ${tab} (${use}).`,
   'capture.ended': ({ tab, why }) => `The capture of ${tab} ended (${why}).`,
+  'dialog.dismissed': ({ tab }) => `Reins dismissed a dialog that had been left open in ${tab}.`,
+  'signIn.imported': ({ site }) => `The person let their sign-in for ${site} be copied, in their browser.`,
   'tab.gone': ({ tab }) => `${tab} was closed.`,
   'person.stopped': ({ via }) => `The person pressed Stop${via ? ` (${via})` : ''}.`,
   'person.allowed': 'The person lifted the Stop.',

@@ -1,4 +1,4 @@
-import { quote } from '../protocol/quote.ts';
+import { quote } from '../common/quote.ts';
 import { kindOf, stateName } from './actors.ts';
 import type { JournalEvent } from './format.ts';
 import { approverName, channelName, questionName, reasonName, sentence, targetName, termName } from './sentences.ts';

@@ -10,15 +10,19 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
+import type { Step, SystemState } from '../../machines/step.ts';
 import { VERSION } from '../protocol/version.ts';
-import type { Journal } from '../system/actor-system.ts';
-import type { Step, SystemState } from '../system/step.ts';
 import { seal } from './chain.ts';
 import { checkpointOf } from './checkpoint.ts';
 import { drawCharts } from './drawing.ts';
 import { FORMAT, MAGIC } from './format.ts';
 import { DAY_MS, expiredSegments } from './retention.ts';
 import { listSegments, segmentPath, writeHead } from './segments.ts';
+
+export interface Journal {
+  /** Writes the steps of one event as one record, or throws. `before` is the state that they started from. */
+  append(steps: Step[], options: { sync: boolean; before: SystemState }): void;
+}
 
 export interface WriterOptions {
   /** Start-up reads one segment, so this bounds it. */

@@ -1,10 +1,11 @@
 // Which files an agent may upload or open.
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { quote } from '../common/quote.ts';
+import { Refusal } from '../common/refusal.ts';
 import type { CallerPolicy } from '../protocol/client-link.ts';
-import { quote } from '../protocol/quote.ts';
-import { Refusal } from '../protocol/refusal.ts';
 
 /** The system's own call, because Node's leaves a Windows short name such as `REINS~1` as it is. */
 export const realPath = (path: string): string => realpathSync.native(path);
@@ -30,7 +31,7 @@ export function workspacesOf({ workspace, workingFolders = [] }: CallerPolicy): 
 }
 
 /** Whether a path leads, links followed, into one of these folders and not into Reins' home. Throws if it leads nowhere. */
-export function liesIn(path: string, folders: string[], home: string): boolean {
+function liesIn(path: string, folders: string[], home: string): boolean {
   const real = realPath(path);
   return !isInside(home, real) && folders.some((folder) => isInside(folder, real));
 }
@@ -39,7 +40,7 @@ function nearestExisting(path: string): string {
   return existsSync(path) || dirname(path) === path ? path : nearestExisting(dirname(path));
 }
 
-export const NO_WORKSPACE =
+const NO_WORKSPACE =
   'This conversation has no workspace, because it was started in the home directory or at the top of a disk. ' +
   'The person can name one with --workspace, or start it in a project folder.';
 
@@ -65,4 +66,30 @@ export function uploadPath(
   if (nearest !== given || !statSync(given).isFile())
     throw new Refusal('NOT_FOUND', `There is no file at ${quote(given, 300)}. Check the path.`);
   return realPath(given);
+}
+
+/** Whether a file: address leads, links followed, into one of these folders and not into Reins' own. */
+export function isFileIn(url: string, folders: string[], home: string): boolean {
+  try {
+    return liesIn(fileURLToPath(url), folders, home);
+  } catch {
+    // Not this machine's, or not there.
+    return false;
+  }
+}
+
+/** The addresses that a workspace's files begin with, as it is named and with its links followed. */
+export function addressesOf(workspace: string | undefined): string[] {
+  if (!workspace || !existsSync(workspace)) return [];
+  return [workspace, realPath(workspace)].map((folder) => pathToFileURL(join(folder, sep)).href);
+}
+
+export function refuseOutsideWorkspace(url: string, workspace: string | undefined, home: string): void {
+  if (!workspace) throw new Refusal('ORIGIN_DENIED', `Only files in the workspace can be opened. ${NO_WORKSPACE}`);
+  if (isFileIn(url, [workspace], home)) return;
+  const [folder = workspace] = addressesOf(workspace);
+  throw new Refusal(
+    'ORIGIN_DENIED',
+    `That is no file inside this conversation's workspace (${folder}). Check the path, or copy the file there.`,
+  );
 }

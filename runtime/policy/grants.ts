@@ -1,5 +1,5 @@
 import type { GrantInput, Terms } from '../../machines/grant.ts';
-import { type ActorSystem, type Address, newAddress } from '../system/actor-system.ts';
+import { type ActorSystem, type Address, newAddress } from '../actors/actor-system.ts';
 
 type Covered = Terms['covers'][number];
 
@@ -45,6 +45,10 @@ export class Grants {
     const grant: GrantInput = { ...shared, id, kind: 'share', channel: 'popup', covers: ['site', 'tab'] };
     this.#system.send(shared.scope, { type: 'grant.given', grant }, 'extension');
     return id;
+  }
+
+  endCall(grant: Address<'grant'>): void {
+    this.#system.send(grant, { type: 'call.ended' }, 'runtime');
   }
 
   withdraw(matches: (grant: GrantInput) => boolean): void {

@@ -1,8 +1,9 @@
+import { EventEmitter } from 'node:events';
 import { guardedPagePorts } from '../client/guarded-pages.ts';
+import { parseAddress, parseOrigin, refuseIfForbidden } from '../common/origin.ts';
+import { Refusal } from '../common/refusal.ts';
 import type { AccessMode, ApprovalMode, CallerPolicy } from '../protocol/client-link.ts';
-import { parseOrigin } from '../protocol/origin.ts';
 import type { Overview } from '../protocol/person-link.ts';
-import { Refusal } from '../protocol/refusal.ts';
 import { workspacesOf } from './folders.ts';
 import { readSettings, updateSettings } from './settings.ts';
 
@@ -33,14 +34,15 @@ const STRICTEST_FIRST: ApprovalMode[] = ['per-action', 'per-lease', 'trusted', '
 /** Reads the settings for every call, so that a change needs no restart. */
 export class Policy {
   /** The loopback ports of the broker's own servers, by their owner. */
-  readonly guardedByClient = new Map<object, number[]>();
-  readonly #home: string;
+  readonly ownPorts = new Map<object, number[]>();
+  readonly events = new EventEmitter<{ changed: [] }>();
+  readonly home: string;
   readonly #flagOrigins: Set<string>;
   #accessMode: AccessMode | undefined;
   #revision = 0;
 
   constructor(home: string, { accessMode, allowedOrigins = [] }: Overrides) {
-    this.#home = home;
+    this.home = home;
     this.#accessMode = accessMode;
     this.#flagOrigins = new Set(allowedOrigins.map(parseOrigin));
   }
@@ -52,7 +54,7 @@ export class Policy {
 
   get chosen(): Pick<Overview, 'accessMode' | 'allowedOrigins'> {
     try {
-      const { accessMode = null, allowedOrigins } = readSettings(this.#home);
+      const { accessMode = null, allowedOrigins } = readSettings(this.home);
       return {
         accessMode: this.#accessMode ?? accessMode,
         allowedOrigins: [...new Set([...allowedOrigins, ...this.#flagOrigins])].sort(),
@@ -67,12 +69,21 @@ export class Policy {
     return this.chosen.accessMode ?? 'restricted';
   }
 
+  get watchesMedia(): boolean {
+    try {
+      return readSettings(this.home).watchMedia;
+    } catch {
+      // Each tool call reports what is wrong with the file.
+      return false;
+    }
+  }
+
   get guardedPorts(): number[] {
-    return [...[...this.guardedByClient.values()].flat(), ...guardedPagePorts(this.#home)];
+    return [...[...this.ownPorts.values()].flat(), ...guardedPagePorts(this.home)];
   }
 
   rulesFor(caller: CallerPolicy): Rules {
-    const settings = readSettings(this.#home);
+    const settings = readSettings(this.home);
     const accessMode = this.#accessMode ?? settings.accessMode ?? 'restricted';
     if (caller.approvalMode === 'personal' && accessMode === 'restricted') {
       throw new Refusal(
@@ -106,9 +117,17 @@ export class Policy {
     };
   }
 
+  /** An address that the person typed for the managed browser. They need no grant, but Reins' own pages stay out. */
+  addressForPerson(typed: string): string {
+    const { href } = parseAddress(typed);
+    refuseIfForbidden(href, this.guardedPorts);
+    return href;
+  }
+
   allow(origin: string): void {
-    updateSettings(this.#home, ({ allowedOrigins }) => ({ allowedOrigins: [...allowedOrigins, origin] }));
+    updateSettings(this.home, ({ allowedOrigins }) => ({ allowedOrigins: [...allowedOrigins, origin] }));
     this.#revision++;
+    this.events.emit('changed');
   }
 
   /** Its trust goes too, which would otherwise go on allowing it. */
@@ -116,7 +135,7 @@ export class Policy {
     const others = (origins: string[]): string[] => origins.filter((other) => other !== origin);
     this.#flagOrigins.delete(origin);
     this.#revision++;
-    updateSettings(this.#home, (saved) => ({
+    updateSettings(this.home, (saved) => ({
       allowedOrigins: others(saved.allowedOrigins),
       trustedOrigins: others(saved.trustedOrigins),
     }));
@@ -125,7 +144,7 @@ export class Policy {
   restrict(): void {
     this.#accessMode = undefined;
     this.#revision++;
-    updateSettings(this.#home, { accessMode: 'restricted' });
+    updateSettings(this.home, { accessMode: 'restricted' });
   }
 }
 

@@ -1,7 +1,7 @@
 import { addAbortListener } from 'node:events';
 import { type Channel, grantOf, type QuestionInput } from '../../machines/question.ts';
+import { type ActorSystem, type Address, newAddress } from '../actors/actor-system.ts';
 import type { Answer, ClientAnswer, Question, Yes } from '../protocol/question.ts';
-import { type ActorSystem, type Address, newAddress } from '../system/actor-system.ts';
 
 /** A question, what it is about, and the two ways to reach the person with it. */
 export interface Asking extends Pick<QuestionInput, 'origin' | 'tab' | 'once'> {

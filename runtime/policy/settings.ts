@@ -3,9 +3,9 @@ import { isAbsolute, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { expandTilde } from '../client/home.ts';
+import { parseOrigin } from '../common/origin.ts';
+import { Refusal } from '../common/refusal.ts';
 import { AccessMode, ApprovalMode } from '../protocol/client-link.ts';
-import { parseOrigin } from '../protocol/origin.ts';
-import { Refusal } from '../protocol/refusal.ts';
 
 const Origin = z.string().transform((text, context) => {
   try {

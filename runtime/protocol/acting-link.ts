@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { ActionName, Expectation } from './acting-tools.ts';
-import type { Methods } from './peer.ts';
-import { RefusalCode } from './refusal.ts';
+import type { Methods } from '../common/peer.ts';
+import { RefusalCode } from '../common/refusal.ts';
+import { ActionName, Expectation } from './actions/step.ts';
 import { Grant, Named, Target } from './target.ts';
 
 /** A sentence whose elements, tabs and addresses the broker writes out, since it alone knows their refs and ids. */

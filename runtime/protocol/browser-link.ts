@@ -1,10 +1,10 @@
 import * as z from 'zod';
+import type { Methods } from '../common/peer.ts';
 import { actingMethods } from './acting-link.ts';
 import { AccessMode } from './client-link.ts';
 import { companionBrokerForWorker, companionWorkerForBroker } from './companion-link.ts';
 import { developerMethods, developerNotices, unleasedDeveloperMethods } from './developer-link.ts';
 import { ownWorkerMethods, viewNotices } from './own-link.ts';
-import type { Methods } from './peer.ts';
 import { personBrokerForWorker, personWorkerForBroker } from './person-link.ts';
 import { Answer, Question } from './question.ts';
 import { seeingMethods } from './seeing-link.ts';

@@ -1,9 +1,9 @@
 import * as z from 'zod';
+import type { Methods } from '../common/peer.ts';
 import { companionForBroker, Offer, PointedInTab } from './companion-link.ts';
 import { ownClientMethods } from './own-link.ts';
-import type { Methods } from './peer.ts';
 import { ClientAnswer, Question } from './question.ts';
-import { ToolName, ToolResult } from './tools.ts';
+import { ToolName, ToolResult } from './tools/tools.ts';
 
 export const AccessMode = z.enum(['restricted', 'personal']);
 export type AccessMode = z.infer<typeof AccessMode>;

@@ -1,7 +1,7 @@
 // What lets a client such as DSH accompany the person in their browser, outside any tool call.
 import * as z from 'zod';
+import type { Methods } from '../common/peer.ts';
 import { MAX_SELECTION_CHARS } from './page-link.ts';
-import type { Methods } from './peer.ts';
 import { Named } from './target.ts';
 
 export const MAX_PAGE_CHARS = 1_000_000;

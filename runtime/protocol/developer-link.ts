@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import type { Methods } from '../common/peer.ts';
 import { Finding, Ready, Withheld } from './acting-link.ts';
-import type { Methods } from './peer.ts';
 import { Grant, Target } from './target.ts';
 
 /** The actions that are no input step. */

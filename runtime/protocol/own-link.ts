@@ -1,23 +1,13 @@
 import * as z from 'zod';
-import { tabArgument } from './acting-tools.ts';
-import type { Methods } from './peer.ts';
-import { Credentials } from './sign-in.ts';
-import { Picture, Surround, ViewInput } from './view-link.ts';
+import type { Methods } from '../common/peer.ts';
+import { Credentials } from '../common/sign-in.ts';
+import { Picture, Surround, ViewInput } from '../common/view-data.ts';
 
 const nothing = z.null();
 const lease = z.string();
 
 /** The id of the agent's own browser, wherever a browser is named. */
 export const OWN = 'own';
-
-export const loginTool = {
-  browser_login: z.strictObject({
-    action: z.enum(['list', 'save', 'use', 'import', 'drop']).default('list'),
-    name: z.string().max(100).optional(),
-    url: z.string().max(8000).optional().describe("import's site, if not the tab's"),
-    tab: tabArgument,
-  }),
-};
 
 /** What a worker serves for the agent's own browser, for live views and for importing a sign-in. */
 export const ownWorkerMethods = {

@@ -1,7 +1,7 @@
 // What the person sees of the broker in the extension, and what they can tell it there.
 import * as z from 'zod';
+import type { Methods } from '../common/peer.ts';
 import { AccessMode } from './client-link.ts';
-import type { Methods } from './peer.ts';
 
 const Deed = z.object({
   at: z.number(),

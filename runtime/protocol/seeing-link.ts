@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { Methods } from './peer.ts';
+import type { Methods } from '../common/peer.ts';
+import { UnreadFrame } from '../common/unread.ts';
 import { Grant, Named, Target } from './target.ts';
-import { UnreadFrame } from './unread.ts';
 
 export const SeenLine = z.object({
   document: z.string(),

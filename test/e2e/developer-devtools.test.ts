@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import puppeteer from 'puppeteer-core';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
-import { openEndpoint } from '../../runtime/providers/guarded-endpoint.ts';
+import { openEndpoint } from '../../runtime/tools/devtools/guarded-endpoint.ts';
 import { isRunning, ROOT, refOf, run, until, useStack } from '../harness/index.ts';
 import { openOwn, ownEnv } from '../harness/own.ts';
 

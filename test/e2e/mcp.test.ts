@@ -64,7 +64,7 @@ test('an unknown name for --enable ends the server with the choices', async () =
   const { ok, stderr } = await stack.cli('mcp', '--enable', 'capture,everything');
 
   expect(ok).toBe(false);
-  expect(stderr).toMatch(/evaluate, capture, login, devtools/);
+  expect(stderr).toMatch(/login, evaluate, capture, devtools/);
 });
 
 test('a site is remembered only when the person chooses "always"', async () => {

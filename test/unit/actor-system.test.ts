@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { LEASE_TTL_MS } from '../../machines/lease.ts';
-import { ActorSystem, JournalError } from '../../runtime/system/actor-system.ts';
-import { emptyState } from '../../runtime/system/step.ts';
+import { emptyState } from '../../machines/step.ts';
+import { ActorSystem, JournalError } from '../../runtime/actors/actor-system.ts';
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());

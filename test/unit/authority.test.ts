@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { VISIT_MS } from '../../machines/grant.ts';
 import { PATIENCE_MS } from '../../machines/question.ts';
-import { startCore } from '../../runtime/broker/core.ts';
-import { Numbering } from '../../runtime/broker/numbering.ts';
+import { Numbering } from '../../runtime/actors/numbering.ts';
+import { startParts, stopParts } from '../../runtime/broker/broker.ts';
 import { uploadPath, workspacesOf } from '../../runtime/policy/folders.ts';
 import { editLines, replayed, scratch, segmentsIn } from './support/scratch.ts';
 import { Script } from './support/script.ts';
@@ -26,14 +26,15 @@ afterEach(() => {
 
 /** A broker with no browser, in which the conversation has begun a turn. */
 function start(home, conversation = CHAT) {
-  const core = startCore({ home, automatic: false, overrides: {}, host: {}, onShutdown() {} });
-  core.system.send(core.scopes.enter(conversation).address, { type: 'turn.started' }, 'adapter');
-  onTestFinished(core.close);
-  return core;
+  const parts = startParts({ home, automatic: false, overrides: {}, launcher: {}, onShutdown() {} });
+  const broker = { ...parts, close: () => stopParts(parts) };
+  broker.system.send(broker.scopes.enter(conversation).address, { type: 'turn.started' }, 'adapter');
+  onTestFinished(broker.close);
+  return broker;
 }
 
-const ask = (core, answer, overrides = {}) =>
-  core.questions.ask({
+const ask = (broker, answer, overrides = {}) =>
+  broker.questions.ask({
     question: { kind: 'origin', text: '', offers: ['once', 'conversation'] },
     scope: SCOPE,
     origin: SHOP,
@@ -53,23 +54,23 @@ const damage = (home, text) =>
 describe('a Stop', () => {
   function stopped() {
     const home = scratch();
-    const core = start(home);
-    core.scopes.stop([SCOPE], 'popup', 'extension');
-    return { home, core };
+    const broker = start(home);
+    broker.scopes.stop([SCOPE], 'popup', 'extension');
+    return { home, broker };
   }
 
   test("outlasts a day of idleness, holds back a subagent, and is lifted by the person's message", () => {
-    const { home, core } = stopped();
+    const { home, broker } = stopped();
     vi.advanceTimersByTime(2 * DAY_MS);
-    expect(core.system.get(SCOPE)).toBeUndefined();
-    const subagent = core.scopes.enter({ ...CHAT, name: 'helper', parent: 'chat' }).address;
-    expect(core.system.get(subagent).matches('live.control.stopped')).toBe(true);
-    core.scopes.enter(CHAT);
-    expect(core.system.get(SCOPE).matches('live.control.stopped')).toBe(true);
+    expect(broker.system.get(SCOPE)).toBeUndefined();
+    const subagent = broker.scopes.enter({ ...CHAT, name: 'helper', parent: 'chat' }).address;
+    expect(broker.system.get(subagent).matches('live.control.stopped')).toBe(true);
+    broker.scopes.enter(CHAT);
+    expect(broker.system.get(SCOPE).matches('live.control.stopped')).toBe(true);
 
     vi.advanceTimersByTime(2 * DAY_MS);
-    core.scopes.messaged(CHAT);
-    core.close();
+    broker.scopes.messaged(CHAT);
+    broker.close();
     expect(start(home).scopes.isStopped(SCOPE)).toBe(false);
     expect(replayed(join(home, 'journal')).findings).toEqual([]);
   });
@@ -94,17 +95,17 @@ describe('a Stop', () => {
       },
     ],
   ])('holds after a restart when %s', (_, harm) => {
-    const { home, core } = stopped();
-    core.close();
+    const { home, broker } = stopped();
+    broker.close();
     harm(home);
     expect(start(home).system.get(SCOPE).matches('live.control.stopped')).toBe(true);
   });
 
   test('is not made up by damage, which gives back no tab that the person took', () => {
     const home = scratch();
-    const core = start(home);
-    core.system.send(SCOPE, { type: 'tab.yielded', tab: 't4' }, 'runtime');
-    core.close();
+    const broker = start(home);
+    broker.system.send(SCOPE, { type: 'tab.yielded', tab: 't4' }, 'runtime');
+    broker.close();
     damage(home, 'tab.yielded');
     const scope = start(home).system.get(SCOPE);
     expect([scope.matches('live.control.allowed'), scope.context.yielded]).toEqual([true, ['t4']]);
@@ -113,28 +114,28 @@ describe('a Stop', () => {
 
 describe('a grant', () => {
   test('for one visit ends after ten minutes, and one for the conversation at a Stop', async () => {
-    const core = start(scratch());
-    await ask(core, 'once');
-    expect(core.grants.origins(SCOPE)).toEqual([SHOP]);
+    const broker = start(scratch());
+    await ask(broker, 'once');
+    expect(broker.grants.origins(SCOPE)).toEqual([SHOP]);
     vi.advanceTimersByTime(VISIT_MS);
-    expect(core.grants.origins(SCOPE)).toEqual([]);
+    expect(broker.grants.origins(SCOPE)).toEqual([]);
 
-    await ask(core, 'conversation');
+    await ask(broker, 'conversation');
     vi.advanceTimersByTime(VISIT_MS);
-    core.system.send(SCOPE, { type: 'turn.ended' }, 'adapter');
-    expect(core.grants.forSteps(SCOPE, SHOP)).toMatch(/^grant:/);
-    core.scopes.stop([SCOPE], 'popup', 'extension');
-    core.scopes.messaged(CHAT);
-    expect(core.grants.all).toEqual([]);
+    broker.system.send(SCOPE, { type: 'turn.ended' }, 'adapter');
+    expect(broker.grants.forSteps(SCOPE, SHOP)).toMatch(/^grant:/);
+    broker.scopes.stop([SCOPE], 'popup', 'extension');
+    broker.scopes.messaged(CHAT);
+    expect(broker.grants.all).toEqual([]);
   });
 
   test('comes from no answer that was not offered, and from no silence', async () => {
-    const core = start(scratch());
-    expect(await ask(core, 'always')).toEqual({ outcome: 'denied' });
-    const waiting = ask(core, 'accepted_unasked');
+    const broker = start(scratch());
+    expect(await ask(broker, 'always')).toEqual({ outcome: 'denied' });
+    const waiting = ask(broker, 'accepted_unasked');
     await vi.advanceTimersByTimeAsync(PATIENCE_MS);
     expect(await waiting).toEqual({ outcome: 'unanswered' });
-    expect(core.grants.all).toEqual([]);
+    expect(broker.grants.all).toEqual([]);
   });
 
   test.each([
@@ -143,9 +144,9 @@ describe('a grant', () => {
     ['a torn last line', [], (home) => appendFileSync(lastSegment(home), '{"seq":9')],
   ])('for the conversation, after %s and a restart, covers %j', async (_, origins, harm) => {
     const home = scratch();
-    const core = start(home);
-    await ask(core, 'conversation');
-    core.close();
+    const broker = start(home);
+    await ask(broker, 'conversation');
+    broker.close();
     harm(home);
     expect(start(home).grants.origins(SCOPE)).toEqual(origins);
   });

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { keepBody } from '../../extension/worker/dev/bodies.ts';
 import { BodyBudget, Recording } from '../../extension/worker/dev/recording.ts';
-import { maskAddress, maskJson, maskLoose } from '../../runtime/protocol/mask-data.ts';
+import { maskAddress, maskJson, maskLoose } from '../../runtime/common/mask-data.ts';
 
 const FORM = 'application/x-www-form-urlencoded';
 const NAMES = ['password', 'new_password', 'accessToken', 'API-Key', 'client_secret', 'user[pwd]', 'otp', 'cardNumber'];

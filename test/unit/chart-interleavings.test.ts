@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { createMachine } from 'xstate';
 import { charts } from '../../machines/charts.ts';
-import { replay } from '../../runtime/replay/replay.ts';
+import { replay } from '../../runtime/journal/replay.ts';
 import { moves, World } from './support/world.ts';
 
 const SEED = 20300115;
@@ -75,7 +75,7 @@ test.each([
 
 test("with an end that leaves the agent's own tabs open, replay reports tabs-tidied", () => {
   const { config, implementations } = charts.scope.machine;
-  const ended = { ...config.states.ended, entry: config.states.ended.entry.slice(0, -1) };
+  const ended = { ...config.states.ended, entry: config.states.ended.entry.toSpliced(3, 1) };
   const careless = createMachine({ ...config, states: { ...config.states, ended } }, implementations);
   expect(isCaught('tabs-tidied', 'scope', careless)).toBe(true);
 });

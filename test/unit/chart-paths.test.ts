@@ -2,8 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { createActor, initialTransition, SimulatedClock, transition } from 'xstate';
 import { getShortestPaths, getSimplePaths } from 'xstate/graph';
 import { charts } from '../../machines/charts.ts';
+import { pureTransition } from '../../machines/transition.ts';
 import { leavesOf } from '../../runtime/journal/actors.ts';
-import { pureTransition } from '../../runtime/system/transition.ts';
 import { sampleEvents, sampleInputs } from './support/samples.ts';
 
 const nodesOf = (node) => [node, ...Object.values(node.states).flatMap(nodesOf)];

@@ -4,16 +4,16 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ZodError } from 'zod';
-import { parseTarget } from '../../runtime/calls/targets.ts';
 import { MAX_NESTING, parseFrame } from '../../runtime/client/frames.ts';
+import { parseChord } from '../../runtime/common/keys.ts';
+import { parseOrigin } from '../../runtime/common/origin.ts';
+import { Peer } from '../../runtime/common/peer.ts';
+import { Refusal } from '../../runtime/common/refusal.ts';
+import { parseTarget } from '../../runtime/common/targets.ts';
 import { seal } from '../../runtime/journal/chain.ts';
 import { openJournal } from '../../runtime/journal/open.ts';
 import { NotAJournal } from '../../runtime/journal/reader.ts';
 import { brokerForWorker } from '../../runtime/protocol/browser-link.ts';
-import { parseChord } from '../../runtime/protocol/keys.ts';
-import { parseOrigin } from '../../runtime/protocol/origin.ts';
-import { Peer } from '../../runtime/protocol/peer.ts';
-import { Refusal } from '../../runtime/protocol/refusal.ts';
 import { Locator } from '../../runtime/protocol/target.ts';
 import { replayed, scratch } from './support/scratch.ts';
 
@@ -32,7 +32,7 @@ function parsedOrRefused(parse) {
     return parse();
   } catch (error) {
     expect(error).toBeInstanceOf(Refusal);
-    expect(error.line).toMatch(/^refused INVALID_ARGUMENT [^\n\r]+$/);
+    expect(error.line).toMatch(/^INVALID_ARGUMENT [^\n\r]+$/);
     return undefined;
   }
 }

@@ -4,8 +4,8 @@ import { fileURLToPath } from 'node:url';
 import { describe, expect, test, vi } from 'vitest';
 import { seal } from '../../runtime/journal/chain.ts';
 import { incidentLines } from '../../runtime/journal/incident.ts';
+import { explain, stateAt } from '../../runtime/journal/review.ts';
 import { measure } from '../../runtime/journal/stats.ts';
-import { explain, stateAt } from '../../runtime/replay/review.ts';
 import { editLines, entriesIn, eventsIn, replayed, scratch, segmentsIn } from './support/scratch.ts';
 import { Script } from './support/script.ts';
 

@@ -2,12 +2,12 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { JournalError } from '../../runtime/actors/actor-system.ts';
 import { seal } from '../../runtime/journal/chain.ts';
 import { incidentLines } from '../../runtime/journal/incident.ts';
 import { JournalReader, NotAJournal } from '../../runtime/journal/reader.ts';
 import { DAY_MS, saveRetention } from '../../runtime/journal/retention.ts';
 import { measure } from '../../runtime/journal/stats.ts';
-import { JournalError } from '../../runtime/system/actor-system.ts';
 import { editLines, entriesIn, eventsIn, replayed, scratch, segmentsIn } from './support/scratch.ts';
 import { Script } from './support/script.ts';
 

@@ -1,9 +1,10 @@
 import { PassThrough } from 'node:stream';
 import { afterEach, expect, test, vi } from 'vitest';
-import { Browsers } from '../../runtime/broker/browsers.ts';
 import { CallQuota, MAX_CALLS_A_SECOND } from '../../runtime/broker/call-quota.ts';
+import { Browsers } from '../../runtime/browsers/browsers.ts';
+import { Profiles } from '../../runtime/browsers/person/profiles.ts';
 import { frameText, MAX_VALUES, parseFrame, writeFrame } from '../../runtime/client/frames.ts';
-import { Peer } from '../../runtime/protocol/peer.ts';
+import { Peer } from '../../runtime/common/peer.ts';
 import { PROTOCOL, VERSION } from '../../runtime/protocol/version.ts';
 import { fakeBroker, testHome, until } from '../harness/index.ts';
 
@@ -44,7 +45,7 @@ test('a browser is hung up on once it has missed its pings, and not while it ans
   let answering = true;
   const peer = new Peer({ write: ({ id }) => answering && peer.receive({ id, result: null }), remote: {} });
   const hangUp = vi.fn();
-  new Browsers().add({ session: 's', peer, hangUp });
+  new Browsers({ person: { profiles: new Profiles() } }).admit({ session: 's', peer, hangUp });
 
   await vi.advanceTimersByTimeAsync(600_000);
   expect(hangUp).not.toHaveBeenCalled();

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { maskOutput, maskText, maskUrl } from '../../runtime/protocol/mask.ts';
+import { maskOutput, maskText, maskUrl } from '../../runtime/common/mask.ts';
 
 /** Keys are made here, so that none stands in the repository for a scanner to find. */
 function random(length, encoding = 'base64', seed = '') {

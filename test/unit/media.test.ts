@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
-import { saveMedium } from '../../runtime/media/download.ts';
-import { extensionFor, place } from '../../runtime/media/file-names.ts';
+import { saveMedium } from '../../runtime/tools/files/download.ts';
+import { extensionFor, place } from '../../runtime/tools/files/file-names.ts';
 import { DASH, encode, H264, HLS, probe, SECONDS } from './support/streams.ts';
 
 const root = mkdtempSync(join(tmpdir(), 'reins-media-'));

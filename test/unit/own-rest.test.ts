@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
-import { restDelays, withGap } from '../../runtime/own/rest.ts';
-import { latestOnly } from '../../runtime/protocol/screen.ts';
-import { ActorSystem } from '../../runtime/system/actor-system.ts';
-import { emptyState } from '../../runtime/system/step.ts';
+import { emptyState } from '../../machines/step.ts';
+import { ActorSystem } from '../../runtime/actors/actor-system.ts';
+import { restDelays, withGap } from '../../runtime/browsers/managed/rest.ts';
+import { latestOnly } from '../../runtime/common/screen.ts';
 
 const MINUTE = 60_000;
 const after = (gaps) => restDelays(gaps.reduce(withGap, []));

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { expect, test } from 'vitest';
+import { parseOrigin } from '../../runtime/common/origin.ts';
 import { readSettings, settingsPath, updateSettings } from '../../runtime/policy/settings.ts';
-import { parseOrigin } from '../../runtime/protocol/origin.ts';
 import { scratch } from './support/scratch.ts';
 
 function read(content) {

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { DevToolsError } from '../../runtime/protocol/faults.ts';
-import { parseDestination, parseMove } from '../../runtime/protocol/origin.ts';
-import { Refusal } from '../../runtime/protocol/refusal.ts';
-import { parseArguments } from '../../runtime/protocol/tools.ts';
+import { parseArguments } from '../../runtime/client/arguments.ts';
+import { DevToolsError } from '../../runtime/common/faults.ts';
+import { parseDestination, parseMove } from '../../runtime/common/origin.ts';
+import { Refusal } from '../../runtime/common/refusal.ts';
 
 const click = { action: 'click', target: 'e7' };
 

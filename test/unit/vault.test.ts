@@ -4,7 +4,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync 
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
-import { Vault } from '../../runtime/vault/vault.ts';
+import { Vault } from '../../runtime/policy/vault.ts';
 
 const PASSPHRASE = 'café au lait';
 const signIn = (name) => ({

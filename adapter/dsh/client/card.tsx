@@ -1,6 +1,6 @@
 /** @jsxImportSource react */
 import { type ReactNode, useCallback, useEffect, useId, useRef, useState } from 'react';
-import { holdChangedControls } from '../../../runtime/protocol/press-guard.ts';
+import { holdChangedControls } from '../../../runtime/common/press-guard.ts';
 import type { Switches } from '../settings.ts';
 import type { CardState } from '../web-link.ts';
 import { type Supplied, usePolling } from './frame.tsx';

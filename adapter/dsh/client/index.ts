@@ -1,5 +1,5 @@
+import { dropSecondClicks } from '../../../runtime/common/press-guard.ts';
 import { CONTROLS_MARK } from '../../../runtime/protocol/page-link.ts';
-import { dropSecondClicks } from '../../../runtime/protocol/press-guard.ts';
 import { placeSettings } from '../compat.ts';
 import { NAMESPACE } from '../web-link.ts';
 import { Card } from './card.tsx';

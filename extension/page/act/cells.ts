@@ -1,5 +1,5 @@
 // A cell of a grid, which has a field only while it is being edited.
-import { quote } from '../../../runtime/protocol/quote.ts';
+import { quote } from '../../../runtime/common/quote.ts';
 import type { Named } from '../../../runtime/protocol/target.ts';
 import { isChanging } from '../effects/changing.ts';
 import { lineageOf } from '../effects/unmarked.ts';

@@ -1,7 +1,7 @@
 // Copy and paste on the conversation's own clipboard. Chrome's commands would use the person's.
 
+import { quote } from '../../../runtime/common/quote.ts';
 import type { Finding } from '../../../runtime/protocol/acting-link.ts';
-import { quote } from '../../../runtime/protocol/quote.ts';
 import { lineageOf } from '../effects/unmarked.ts';
 import { elementFor, named } from '../refs.ts';
 import { PageRefusal } from '../refusal.ts';

@@ -1,5 +1,5 @@
+import { quote } from '../../../runtime/common/quote.ts';
 import type { Point } from '../../../runtime/protocol/page-link.ts';
-import { quote } from '../../../runtime/protocol/quote.ts';
 import type { Locator, Named } from '../../../runtime/protocol/target.ts';
 import { isChanging } from '../effects/changing.ts';
 import { isFrame, mapped, placementOf, shownSlotsIn, slotFor } from '../frame-slots.ts';

@@ -1,8 +1,9 @@
 // Many pages check a field only when the focus leaves it, and then put an old or another value back.
 // Where leaving can do no harm, a fill leaves the field itself and reads it again. Any other field is read when a later
 // step leaves it, and a press that would send the wrong value is held back.
+
+import { quote } from '../../../runtime/common/quote.ts';
 import type { Finding, Phrase, Step } from '../../../runtime/protocol/acting-link.ts';
-import { quote } from '../../../runtime/protocol/quote.ts';
 import type { Named } from '../../../runtime/protocol/target.ts';
 import { lineageOf } from '../effects/unmarked.ts';
 import type { Reading } from '../effects/verdict.ts';

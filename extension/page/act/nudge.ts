@@ -1,6 +1,6 @@
 // Dates, ranges and native lists take no inserted text, and their popups take no input from us. So one real arrow
 // key makes the control announce a change, and the wanted value is put in just before the page hears of it.
-import { quote } from '../../../runtime/protocol/quote.ts';
+import { quote } from '../../../runtime/common/quote.ts';
 import { type Conclusion, judgeState, type Reading } from '../effects/verdict.ts';
 import { elementFor, named } from '../refs.ts';
 import { PageRefusal } from '../refusal.ts';

@@ -1,5 +1,5 @@
 // Sliders and spin buttons that the page draws itself. They state their value in ARIA and are moved as a person would.
-import { quote } from '../../../runtime/protocol/quote.ts';
+import { quote } from '../../../runtime/common/quote.ts';
 import { lineageOf } from '../effects/unmarked.ts';
 import { type Conclusion, judgeState } from '../effects/verdict.ts';
 import { named } from '../refs.ts';

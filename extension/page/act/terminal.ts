@@ -1,6 +1,7 @@
 // A terminal's input stays empty, so keys to it are judged by what its screen then shows.
+
+import { quote } from '../../../runtime/common/quote.ts';
 import type { Finding } from '../../../runtime/protocol/acting-link.ts';
-import { quote } from '../../../runtime/protocol/quote.ts';
 import type { Watch } from '../effects/watch.ts';
 import { screenOf } from '../see/drawn-text.ts';
 import { maskText } from '../see/secrets.ts';

@@ -1,5 +1,5 @@
+import { quote } from '../../../runtime/common/quote.ts';
 import type { Finding } from '../../../runtime/protocol/acting-link.ts';
-import { quote } from '../../../runtime/protocol/quote.ts';
 import { judgeState } from '../effects/verdict.ts';
 import { elementFor } from '../refs.ts';
 import { maskText } from '../see/secrets.ts';

@@ -1,6 +1,7 @@
 // Reading a field back.
+
+import { quote } from '../../../runtime/common/quote.ts';
 import type { Phrase } from '../../../runtime/protocol/acting-link.ts';
-import { quote } from '../../../runtime/protocol/quote.ts';
 import { complaintAbout, type Reading } from '../effects/verdict.ts';
 import { nameOf } from '../see/name.ts';
 import { isSecret, maskText } from '../see/secrets.ts';

@@ -1,6 +1,6 @@
+import { FRAME_MARK } from '../../../runtime/common/element-line.ts';
 import type { PageText, Pointed } from '../../../runtime/protocol/companion-link.ts';
 import { MAX_SELECTION_CHARS } from '../../../runtime/protocol/page-link.ts';
-import { FRAME_MARK } from '../../../runtime/protocol/seen-line.ts';
 import { named } from '../refs.ts';
 import { markdown } from '../see/markdown.ts';
 import { isControl } from '../see/role.ts';

@@ -1,5 +1,5 @@
+import { quote } from '../../../runtime/common/quote.ts';
 import type { Phrase } from '../../../runtime/protocol/acting-link.ts';
-import { quote } from '../../../runtime/protocol/quote.ts';
 import { maskText } from '../see/secrets.ts';
 import { shownValueOf } from '../see/state.ts';
 import { parentOf, referencedBy } from '../see/tree.ts';

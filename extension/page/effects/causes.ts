@@ -1,5 +1,5 @@
 // Keeps track of whose doing the page's current task is, and hands each change to the step that caused it.
-import { askedForApp, isAppLink } from '../../../runtime/protocol/app-link.ts';
+import { askedForApp, isAppLink } from '../../../runtime/common/app-links.ts';
 import { HOOK_ORDER, HOOK_REPORT, type HookOrder, type HookReport, unhookedId } from '../hook/messages.ts';
 import { parentOf } from '../see/tree.ts';
 import { noteAmbient, startHistory } from './ambient.ts';

@@ -1,5 +1,5 @@
 // Finds the messages in which a page says that something went wrong.
-import { quote } from '../../../runtime/protocol/quote.ts';
+import { quote } from '../../../runtime/common/quote.ts';
 import { hasAtMost } from '../see/handlers.ts';
 import { isSecret, maskText } from '../see/secrets.ts';
 import { allRoots, parentOf, referencedBy } from '../see/tree.ts';

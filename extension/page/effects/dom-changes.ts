@@ -1,5 +1,5 @@
+import { quote } from '../../../runtime/common/quote.ts';
 import type { Phrase } from '../../../runtime/protocol/acting-link.ts';
-import { quote } from '../../../runtime/protocol/quote.ts';
 import { hasAtMost } from '../see/handlers.ts';
 import { collapse } from '../see/name.ts';
 import { parentOf } from '../see/tree.ts';

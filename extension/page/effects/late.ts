@@ -1,5 +1,5 @@
+import { quote } from '../../../runtime/common/quote.ts';
 import type { Phrase } from '../../../runtime/protocol/acting-link.ts';
-import { quote } from '../../../runtime/protocol/quote.ts';
 import { allWatches, flush } from './causes.ts';
 import { complaintAmong } from './complaints.ts';
 import { isNewText, type Watch } from './watch.ts';

@@ -1,6 +1,6 @@
 // What one step sent by fetch, XHR or WebSocket, and how the site answered.
-import { maskText, maskUrl } from '../../../runtime/protocol/mask.ts';
-import { quote } from '../../../runtime/protocol/quote.ts';
+import { maskText, maskUrl } from '../../../runtime/common/mask.ts';
+import { quote } from '../../../runtime/common/quote.ts';
 import { type HookReport, type RequestReport, unhookedId } from '../hook/messages.ts';
 import { readAnswer } from './answers.ts';
 

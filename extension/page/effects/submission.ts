@@ -1,7 +1,8 @@
 // A server often turns a form down with status 200: it sends the form again, with an error on it.
+
+import { quote } from '../../../runtime/common/quote.ts';
 import type { Finding } from '../../../runtime/protocol/acting-link.ts';
 import type { Submission } from '../../../runtime/protocol/page-link.ts';
-import { quote } from '../../../runtime/protocol/quote.ts';
 import { clearestOf, complaintsShown } from './complaints.ts';
 import { textOf } from './shown-text.ts';
 import type { Watch } from './watch.ts';

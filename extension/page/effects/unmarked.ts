@@ -1,6 +1,7 @@
 // What can change with no mutation to mark it: fields, focus, selection, scrolling, a canvas, the address.
+
+import { quote } from '../../../runtime/common/quote.ts';
 import type { Phrase } from '../../../runtime/protocol/acting-link.ts';
-import { quote } from '../../../runtime/protocol/quote.ts';
 import { focused } from '../act/focus.ts';
 import { named } from '../refs.ts';
 import { hasAtMost } from '../see/handlers.ts';

@@ -1,5 +1,5 @@
+import { quote } from '../../../runtime/common/quote.ts';
 import type { Finding, Phrase, Withheld } from '../../../runtime/protocol/acting-link.ts';
-import { quote } from '../../../runtime/protocol/quote.ts';
 import { focused } from '../act/focus.ts';
 import { named } from '../refs.ts';
 import { shownValueOf } from '../see/state.ts';

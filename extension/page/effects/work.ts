@@ -1,5 +1,5 @@
-import { maskText } from '../../../runtime/protocol/mask.ts';
-import { quote } from '../../../runtime/protocol/quote.ts';
+import { maskText } from '../../../runtime/common/mask.ts';
+import { quote } from '../../../runtime/common/quote.ts';
 import type { HookReport, RequestReport } from '../hook/messages.ts';
 import { Requests } from './requests.ts';
 

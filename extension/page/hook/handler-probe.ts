@@ -1,4 +1,4 @@
-import { HANDLER_PROBE, PRESS_EVENTS } from '../../../runtime/protocol/handler-probe.ts';
+import { HANDLER_PROBE, PRESS_EVENTS } from '../../../runtime/common/handler-probe.ts';
 
 /** Only the page's own world sees a handler such as `onclick`, which React also sets wherever it handles clicks. */
 export function answerProbes(signal: AbortSignal): void {

@@ -1,11 +1,11 @@
-import { POINTER_MARK, type Point } from '../../../runtime/protocol/page-link.ts';
 import {
   DoubleClicks,
   DRIFT_PIXELS,
   holdChangedControls,
   MOMENT_MS,
   swallow,
-} from '../../../runtime/protocol/press-guard.ts';
+} from '../../../runtime/common/press-guard.ts';
+import { POINTER_MARK, type Point } from '../../../runtime/protocol/page-link.ts';
 import { InSight } from './in-sight.ts';
 import type { Notice, Pulse, Report } from './messages.ts';
 import styles from './presence.css';

@@ -1,5 +1,5 @@
 // Judges a press whose name tells little, such as "OK" or "Let's go", by what the page says around it.
-import { announcing } from '../../../runtime/protocol/secret-names.ts';
+import { announcing } from '../../../runtime/common/secret-names.ts';
 import { nameOf } from '../see/name.ts';
 import { isPrimary, submits, writes } from './markup.ts';
 import { areaOf, buttonsIn, cluesOf, FIELDS, fieldsIn, type Press, proseOf, titleOf } from './surroundings.ts';

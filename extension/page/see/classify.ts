@@ -1,4 +1,4 @@
-import { NAME_LIMIT } from '../../../runtime/protocol/seen-line.ts';
+import { NAME_LIMIT } from '../../../runtime/common/element-line.ts';
 import { crowdIn, isInCrowd } from './crowd.ts';
 import { belongsToControl, onlyWraps, repeatsParent, standsFor } from './duplicates.ts';
 import { hasAtMost, learnHandler } from './handlers.ts';

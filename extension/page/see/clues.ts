@@ -1,6 +1,6 @@
 // What the markup lets on about a control, where a person would go by its icon, its place or its colour.
-import { maskUrl } from '../../../runtime/protocol/mask.ts';
-import { quote } from '../../../runtime/protocol/quote.ts';
+import { maskUrl } from '../../../runtime/common/mask.ts';
+import { quote } from '../../../runtime/common/quote.ts';
 
 const ICON_SET = /^(?:fa[srb]?|bi|mdi|lucide|feather|ti|ri|pi|ph|codicon|i)-/;
 /** Words in an icon's class that say how it is drawn, not what it shows. */

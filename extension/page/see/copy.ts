@@ -1,5 +1,5 @@
-import { maskUrl } from '../../../runtime/protocol/mask.ts';
-import { FRAME_MARK } from '../../../runtime/protocol/seen-line.ts';
+import { FRAME_MARK } from '../../../runtime/common/element-line.ts';
+import { maskUrl } from '../../../runtime/common/mask.ts';
 import { holdsDocument, slotFor } from '../frame-slots.ts';
 import { CONTINUES } from './flat-tables.ts';
 import { tellsOfFurniture } from './furniture.ts';

@@ -1,6 +1,6 @@
-import { maskUrl } from '../../../runtime/protocol/mask.ts';
-import { quote } from '../../../runtime/protocol/quote.ts';
-import { type Line, NAME_LIMIT } from '../../../runtime/protocol/seen-line.ts';
+import { type Line, NAME_LIMIT } from '../../../runtime/common/element-line.ts';
+import { maskUrl } from '../../../runtime/common/mask.ts';
+import { quote } from '../../../runtime/common/quote.ts';
 import { overlaps } from './box.ts';
 import { purposeClue, stateClue } from './clues.ts';
 import { crowdIn } from './crowd.ts';

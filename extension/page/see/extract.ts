@@ -1,5 +1,5 @@
-import { maskUrl } from '../../../runtime/protocol/mask.ts';
-import { quote } from '../../../runtime/protocol/quote.ts';
+import { maskUrl } from '../../../runtime/common/mask.ts';
+import { quote } from '../../../runtime/common/quote.ts';
 import type { Selection } from '../../../runtime/protocol/seeing-link.ts';
 import { holdsDocument, shownSlotsIn, slotFor } from '../frame-slots.ts';
 import { elementFor } from '../refs.ts';

@@ -1,5 +1,5 @@
 // Markdown has neither merged cells nor tables in two parts, so the copy that is read is made plain first.
-import { FRAME_MARK } from '../../../runtime/protocol/seen-line.ts';
+import { FRAME_MARK } from '../../../runtime/common/element-line.ts';
 import { columnsByRow } from './tables.ts';
 
 /** Marks the copy of a table whose header is the table before it. */

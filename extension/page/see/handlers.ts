@@ -1,4 +1,4 @@
-import { HANDLER_PROBE } from '../../../runtime/protocol/handler-probe.ts';
+import { HANDLER_PROBE } from '../../../runtime/common/handler-probe.ts';
 import { withHandler } from './role.ts';
 
 const NEVER_HANDLES = new Set(['html', 'body', 'br', 'wbr', 'pre']);

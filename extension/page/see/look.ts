@@ -1,5 +1,5 @@
+import type { Line } from '../../../runtime/common/element-line.ts';
 import type { Resume, Since } from '../../../runtime/protocol/seeing-link.ts';
-import type { Line } from '../../../runtime/protocol/seen-line.ts';
 import { elementFor } from '../refs.ts';
 import { withChanges } from './changes.ts';
 import { hiddenRoots } from './hidden-root.ts';

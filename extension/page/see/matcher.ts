@@ -1,4 +1,4 @@
-import { quote } from '../../../runtime/protocol/quote.ts';
+import { quote } from '../../../runtime/common/quote.ts';
 import type { Query } from '../../../runtime/protocol/seeing-link.ts';
 import { PageRefusal } from '../refusal.ts';
 import { fold } from './shortlist.ts';

@@ -1,4 +1,4 @@
-import { bytesOf, type Line } from '../../../runtime/protocol/seen-line.ts';
+import { bytesOf, type Line } from '../../../runtime/common/element-line.ts';
 import { idFor } from '../refs.ts';
 import { keyOf, wasKeyed } from './keys.ts';
 import { nameOf } from './name.ts';

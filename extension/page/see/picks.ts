@@ -1,4 +1,4 @@
-import { costOf, type Line } from '../../../runtime/protocol/seen-line.ts';
+import { costOf, type Line } from '../../../runtime/common/element-line.ts';
 import { slotFor } from '../frame-slots.ts';
 import { idFor } from '../refs.ts';
 import { type Description, type Detail, describe } from './describe.ts';

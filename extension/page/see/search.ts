@@ -1,6 +1,6 @@
-import { quote } from '../../../runtime/protocol/quote.ts';
+import { type Line, NAME_LIMIT } from '../../../runtime/common/element-line.ts';
+import { quote } from '../../../runtime/common/quote.ts';
 import type { Query } from '../../../runtime/protocol/seeing-link.ts';
-import { type Line, NAME_LIMIT } from '../../../runtime/protocol/seen-line.ts';
 import { slotFor } from '../frame-slots.ts';
 import { elementFor, idFor } from '../refs.ts';
 import { intersect } from './box.ts';

@@ -1,10 +1,10 @@
 // Which fields hold a secret. The words and shapes that tell are in the protocol, and are the same for every reader.
-import { announcing, wordsOf } from '../../../runtime/protocol/secret-names.ts';
-import { isGenerated } from '../../../runtime/protocol/secret-shapes.ts';
+import { announcing, wordsOf } from '../../../runtime/common/secret-names.ts';
+import { isGenerated } from '../../../runtime/common/secret-shapes.ts';
 import { hasAtMost } from './handlers.ts';
 import { labelsOf, parentOf, referencedBy } from './tree.ts';
 
-export { MASK, maskText } from '../../../runtime/protocol/mask.ts';
+export { MASK, maskText } from '../../../runtime/common/mask.ts';
 
 const SECRET_AUTOCOMPLETE = /\b(cc-number|cc-csc|one-time-code|current-password|new-password)\b/i;
 const namesSecret = announcing('password', 'code', 'card');

@@ -1,5 +1,5 @@
+import type { Line } from '../../../runtime/common/element-line.ts';
 import type { Area } from '../../../runtime/protocol/seeing-link.ts';
-import type { Line } from '../../../runtime/protocol/seen-line.ts';
 import { slotFor } from '../frame-slots.ts';
 import { elementFor, idFor } from '../refs.ts';
 import { PageRefusal } from '../refusal.ts';

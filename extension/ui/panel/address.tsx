@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { parseAddress } from '../../../runtime/protocol/origin.ts';
+import { parseAddress } from '../../../runtime/common/origin.ts';
 import { words } from './words.ts';
 
 const KEY = 'panelAddress';

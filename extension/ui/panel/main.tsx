@@ -1,6 +1,6 @@
 import { render, type VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { quote } from '../../../runtime/protocol/quote.ts';
+import { quote } from '../../../runtime/common/quote.ts';
 import { language } from '../words.ts';
 import { AddressForm, savedAddress } from './address.tsx';
 import { Embed } from './embed.tsx';

@@ -1,5 +1,5 @@
 import { render } from 'preact';
-import { dropSecondClicks, holdChangedControls } from '../../../runtime/protocol/press-guard.ts';
+import { dropSecondClicks, holdChangedControls } from '../../../runtime/common/press-guard.ts';
 import { language, words } from '../words.ts';
 import type { Order, View } from './messages.ts';
 import { Captures, Deeds, Grants, Questions, type SectionProps, Sites, Stopped, Tabs } from './sections.tsx';

@@ -1,6 +1,6 @@
 // A person's file chooser offers only the files that an input accepts. Files given through the debugger skip that.
 import mime from 'mime';
-import { quote } from '../../../runtime/protocol/quote.ts';
+import { quote } from '../../../runtime/common/quote.ts';
 
 export interface FileRules {
   accept: string;

@@ -1,5 +1,5 @@
+import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Finding, Step, Withheld } from '../../../runtime/protocol/acting-link.ts';
-import { Refusal } from '../../../runtime/protocol/refusal.ts';
 import type { Target } from '../../../runtime/protocol/target.ts';
 import type { Frame } from '../frame.ts';
 import type { HeldTab } from '../held-tab.ts';

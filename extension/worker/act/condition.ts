@@ -1,8 +1,8 @@
+import { quote } from '../../../runtime/common/quote.ts';
+import { Refusal } from '../../../runtime/common/refusal.ts';
+import { describeFrames, isPending, type UnreadFrame } from '../../../runtime/common/unread.ts';
 import type { Condition, Phrase } from '../../../runtime/protocol/acting-link.ts';
-import { quote } from '../../../runtime/protocol/quote.ts';
-import { Refusal } from '../../../runtime/protocol/refusal.ts';
 import type { Target } from '../../../runtime/protocol/target.ts';
-import { describeFrames, isPending, type UnreadFrame } from '../../../runtime/protocol/unread.ts';
 import type { Frame } from '../frame.ts';
 import type { HeldTab } from '../held-tab.ts';
 import { bestMatches, locate } from '../locate.ts';

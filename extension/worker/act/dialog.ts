@@ -1,5 +1,5 @@
+import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Finding, Step } from '../../../runtime/protocol/acting-link.ts';
-import { Refusal } from '../../../runtime/protocol/refusal.ts';
 import { dialogInWords } from '../happenings.ts';
 import type { HeldTab } from '../held-tab.ts';
 import { Blockers } from './blockers.ts';

@@ -1,5 +1,5 @@
+import { type Chord, parseChord } from '../../../runtime/common/keys.ts';
 import type { Finding, Step, Withheld } from '../../../runtime/protocol/acting-link.ts';
-import { type Chord, parseChord } from '../../../runtime/protocol/keys.ts';
 import type { Frame } from '../frame.ts';
 import type { HeldTab } from '../held-tab.ts';
 import { isMac } from '../input.ts';

@@ -1,6 +1,6 @@
+import { isAllowed } from '../../../runtime/common/origin.ts';
+import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Finding, Step } from '../../../runtime/protocol/acting-link.ts';
-import { isAllowed } from '../../../runtime/protocol/origin.ts';
-import { Refusal } from '../../../runtime/protocol/refusal.ts';
 import { cdpOn } from '../cdp.ts';
 import { dialogInWords } from '../happenings.ts';
 import type { HeldTab } from '../held-tab.ts';

@@ -1,5 +1,5 @@
+import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Aim, Point } from '../../../runtime/protocol/page-link.ts';
-import { Refusal } from '../../../runtime/protocol/refusal.ts';
 import type { Named } from '../../../runtime/protocol/target.ts';
 import type { Frame } from '../frame.ts';
 import type { HeldTab } from '../held-tab.ts';

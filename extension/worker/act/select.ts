@@ -1,6 +1,6 @@
+import { quote } from '../../../runtime/common/quote.ts';
+import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Finding, Step, Withheld } from '../../../runtime/protocol/acting-link.ts';
-import { quote } from '../../../runtime/protocol/quote.ts';
-import { Refusal } from '../../../runtime/protocol/refusal.ts';
 import type { Target } from '../../../runtime/protocol/target.ts';
 import type { HeldTab } from '../held-tab.ts';
 import { locate } from '../locate.ts';

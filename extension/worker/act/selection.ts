@@ -1,6 +1,7 @@
 // One `select` step on a list that the page draws: opens it, presses each entry, and closes it again.
+
+import { quote } from '../../../runtime/common/quote.ts';
 import type { Finding, Phrase, Step, Withheld } from '../../../runtime/protocol/acting-link.ts';
-import { quote } from '../../../runtime/protocol/quote.ts';
 import type { Entry } from '../../page/act/lists/api.ts';
 import type { Frame } from '../frame.ts';
 import type { HeldTab } from '../held-tab.ts';

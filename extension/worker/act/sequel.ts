@@ -1,7 +1,8 @@
 // What follows a step beyond its page: a dialog, a new tab, a download, a chooser or a navigation.
+
+import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Finding, Phrase, Withheld } from '../../../runtime/protocol/acting-link.ts';
 import type { Submission } from '../../../runtime/protocol/page-link.ts';
-import { Refusal } from '../../../runtime/protocol/refusal.ts';
 import type { Conclusion } from '../../page/effects/verdict.ts';
 import { tellsOfError } from '../../page/effects/wording.ts';
 import type { Frame } from '../frame.ts';

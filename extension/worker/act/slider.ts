@@ -1,6 +1,7 @@
 // Moves a drawn slider or spin button to a value: with its keys, and with the pointer where those are too slow or missing.
+
+import { quote } from '../../../runtime/common/quote.ts';
 import type { Finding, Withheld } from '../../../runtime/protocol/acting-link.ts';
-import { quote } from '../../../runtime/protocol/quote.ts';
 import type { Thumb, ThumbState } from '../../page/act/sliders.ts';
 import type { Frame } from '../frame.ts';
 import type { HeldTab } from '../held-tab.ts';

@@ -1,7 +1,7 @@
 // A step is two commands. `prepare` makes every check and sends no input; `dispatch` sends it, once, and judges.
 
+import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { actingMethods, Finding, Phrase, Ready, Step, Withheld } from '../../../runtime/protocol/acting-link.ts';
-import { Refusal } from '../../../runtime/protocol/refusal.ts';
 import type { Named } from '../../../runtime/protocol/target.ts';
 import type { Frame } from '../frame.ts';
 import { inWords } from '../happenings.ts';

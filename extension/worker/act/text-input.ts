@@ -1,5 +1,5 @@
 // Sending text to the focus: key by key, whole, or as a paste.
-import { keyFor, parseChord } from '../../../runtime/protocol/keys.ts';
+import { keyFor, parseChord } from '../../../runtime/common/keys.ts';
 import type { Named } from '../../../runtime/protocol/target.ts';
 import type { Clip } from '../../page/act/clipboard.ts';
 import type { Frame } from '../frame.ts';

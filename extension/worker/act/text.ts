@@ -1,7 +1,8 @@
 // The steps that work with a field's text: `fill`, `type`, `paste` and `select_text`.
+
+import type { Key } from '../../../runtime/common/keys.ts';
+import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Finding, Step, Withheld } from '../../../runtime/protocol/acting-link.ts';
-import type { Key } from '../../../runtime/protocol/keys.ts';
-import { Refusal } from '../../../runtime/protocol/refusal.ts';
 import type { Named, Target } from '../../../runtime/protocol/target.ts';
 import { mayBeDateOrTime } from '../../page/act/formatting.ts';
 import type { Nudging } from '../../page/act/nudge.ts';

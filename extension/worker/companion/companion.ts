@@ -1,5 +1,5 @@
+import type { Handlers } from '../../../runtime/common/peer.ts';
 import { BRIDGE_OFF, type companionWorkerForBroker } from '../../../runtime/protocol/companion-link.ts';
-import type { Handlers } from '../../../runtime/protocol/peer.ts';
 import { PanelOrder, type PanelState } from '../../ui/panel/messages.ts';
 import { captures } from '../dev/captures.ts';
 import { leases } from '../leases.ts';

@@ -1,5 +1,5 @@
+import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { CompanionState, PageText } from '../../../runtime/protocol/companion-link.ts';
-import { Refusal } from '../../../runtime/protocol/refusal.ts';
 import type { PanelState } from '../../ui/panel/messages.ts';
 import { link } from '../link.ts';
 import { documentsOf, inPage } from './in-page.ts';

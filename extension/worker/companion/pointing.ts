@@ -1,6 +1,6 @@
+import { quote } from '../../../runtime/common/quote.ts';
+import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Pointed } from '../../../runtime/protocol/companion-link.ts';
-import { quote } from '../../../runtime/protocol/quote.ts';
-import { Refusal } from '../../../runtime/protocol/refusal.ts';
 import { words } from '../../ui/panel/words.ts';
 import { link } from '../link.ts';
 import { orNothing } from '../see/reach.ts';

@@ -1,5 +1,5 @@
+import { maskField, maskJson, maskLoose } from '../../../runtime/common/mask-data.ts';
 import { type Body, MAX_BODY_CHARS } from '../../../runtime/protocol/developer-link.ts';
-import { maskField, maskJson, maskLoose } from '../../../runtime/protocol/mask-data.ts';
 
 /** A body is masked whole before it is cut, and masking more than this would hold up Stop. */
 export const MAX_READ_CHARS = 2 * MAX_BODY_CHARS;

@@ -1,5 +1,5 @@
+import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { CaptureEnd } from '../../../runtime/protocol/developer-link.ts';
-import { Refusal } from '../../../runtime/protocol/refusal.ts';
 import type { HeldTab } from '../held-tab.ts';
 import { leases } from '../leases.ts';
 import { link } from '../link.ts';

@@ -1,6 +1,6 @@
+import type { Handlers } from '../../../runtime/common/peer.ts';
+import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { developerMethods, unleasedDeveloperMethods } from '../../../runtime/protocol/developer-link.ts';
-import type { Handlers } from '../../../runtime/protocol/peer.ts';
-import { Refusal } from '../../../runtime/protocol/refusal.ts';
 import type { TabCommands } from '../held-tab.ts';
 import { leases } from '../leases.ts';
 import { locate } from '../locate.ts';

@@ -1,8 +1,8 @@
 import type { Protocol } from 'devtools-protocol';
 import * as z from 'zod';
+import { maskAddress, maskJson, maskLoose } from '../../../runtime/common/mask-data.ts';
+import { isSecretName } from '../../../runtime/common/secret-names.ts';
 import type { ConsoleLine } from '../../../runtime/protocol/developer-link.ts';
-import { maskAddress, maskJson, maskLoose } from '../../../runtime/protocol/mask-data.ts';
-import { isSecretName } from '../../../runtime/protocol/secret-names.ts';
 import type { CdpEvent } from '../cdp.ts';
 import type { Contexts } from './contexts.ts';
 import type { Recording } from './recording.ts';

@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
+import { maskAddress } from '../../../runtime/common/mask-data.ts';
 import { KEPT_REQUESTS } from '../../../runtime/protocol/developer-link.ts';
-import { maskAddress } from '../../../runtime/protocol/mask-data.ts';
 import type { Cdp, CdpEvent } from '../cdp.ts';
 import { keepBody, MAX_READ_CHARS, TOO_LARGE } from './bodies.ts';
 import type { Entry, Recording } from './recording.ts';

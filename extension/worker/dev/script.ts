@@ -1,9 +1,9 @@
 import type { Protocol } from 'devtools-protocol';
+import type { ParamsOf } from '../../../runtime/common/peer.ts';
+import { quote } from '../../../runtime/common/quote.ts';
+import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Finding, Ready, Withheld } from '../../../runtime/protocol/acting-link.ts';
 import type { developerMethods } from '../../../runtime/protocol/developer-link.ts';
-import type { ParamsOf } from '../../../runtime/protocol/peer.ts';
-import { quote } from '../../../runtime/protocol/quote.ts';
-import { Refusal } from '../../../runtime/protocol/refusal.ts';
 import type { Frame } from '../frame.ts';
 import type { HeldTab } from '../held-tab.ts';
 import { locate } from '../locate.ts';

@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import { isAllowed } from '../../../runtime/protocol/origin.ts';
+import { isAllowed } from '../../../runtime/common/origin.ts';
 import type { Grant } from '../../../runtime/protocol/target.ts';
 import type { CdpEvent } from '../cdp.ts';
 

@@ -1,9 +1,9 @@
+import { maskUrl } from '../../../runtime/common/mask.ts';
+import { refuseIfForbidden } from '../../../runtime/common/origin.ts';
+import type { ParamsOf, ResultOf } from '../../../runtime/common/peer.ts';
+import { quote } from '../../../runtime/common/quote.ts';
+import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { developerMethods } from '../../../runtime/protocol/developer-link.ts';
-import { maskUrl } from '../../../runtime/protocol/mask.ts';
-import { refuseIfForbidden } from '../../../runtime/protocol/origin.ts';
-import type { ParamsOf, ResultOf } from '../../../runtime/protocol/peer.ts';
-import { quote } from '../../../runtime/protocol/quote.ts';
-import { Refusal } from '../../../runtime/protocol/refusal.ts';
 import type { HeldTab } from '../held-tab.ts';
 import { closeTransfer, openTransfer, readTransfer } from './media-in-page.ts';
 import { inFrame } from './media-watch.ts';

@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import { Refusal } from '../../../runtime/protocol/refusal.ts';
+import { Refusal } from '../../../runtime/common/refusal.ts';
 import { cdpOn } from '../cdp.ts';
 import type { Frame } from '../frame.ts';
 import type { HeldTab } from '../held-tab.ts';

@@ -1,6 +1,6 @@
+import type { Handlers } from '../../../runtime/common/peer.ts';
 import type { workerForBroker } from '../../../runtime/protocol/browser-link.ts';
 import type { ownWorkerMethods } from '../../../runtime/protocol/own-link.ts';
-import type { Handlers } from '../../../runtime/protocol/peer.ts';
 import { leases } from '../leases.ts';
 import { pause } from '../signal.ts';
 import { startView, viewOf } from './live-view.ts';

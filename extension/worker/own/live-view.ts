@@ -1,6 +1,6 @@
-import { Refusal } from '../../../runtime/protocol/refusal.ts';
-import { latestOnly, type PageSession, Screen } from '../../../runtime/protocol/screen.ts';
-import type { Picture, ViewInput } from '../../../runtime/protocol/view-link.ts';
+import { Refusal } from '../../../runtime/common/refusal.ts';
+import { latestOnly, type PageSession, Screen } from '../../../runtime/common/screen.ts';
+import type { Picture, ViewInput } from '../../../runtime/common/view-data.ts';
 import { attach, type CdpEvent, cdpOn, type DebuggerUser, detach } from '../cdp.ts';
 import type { HeldTab } from '../held-tab.ts';
 import { Signal } from '../signal.ts';

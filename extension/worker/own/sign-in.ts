@@ -1,5 +1,5 @@
-import { Refusal } from '../../../runtime/protocol/refusal.ts';
-import { Credentials, cookiesOf, isOnSite } from '../../../runtime/protocol/sign-in.ts';
+import { Refusal } from '../../../runtime/common/refusal.ts';
+import { Credentials, cookiesOf, isOnSite } from '../../../runtime/common/sign-in.ts';
 import { attach, cdpOn, type DebuggerUser, detach } from '../cdp.ts';
 import { createTab } from '../tabs.ts';
 

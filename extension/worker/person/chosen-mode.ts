@@ -1,6 +1,7 @@
 // An agent may have a shell, and with it the broker's settings. So the choice of restricted mode is kept here too.
+
+import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Overview } from '../../../runtime/protocol/person-link.ts';
-import { Refusal } from '../../../runtime/protocol/refusal.ts';
 import { words } from '../../ui/words.ts';
 import { changed } from './changes.ts';
 import { notify, showPopup } from './notifications.ts';

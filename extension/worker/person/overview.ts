@@ -1,5 +1,5 @@
 // What the broker has said for the person's eyes.
-import type { Handlers } from '../../../runtime/protocol/peer.ts';
+import type { Handlers } from '../../../runtime/common/peer.ts';
 import type { Deed, Overview, personWorkerForBroker } from '../../../runtime/protocol/person-link.ts';
 import { agentTabs } from './agent-tabs.ts';
 import { changed } from './changes.ts';

@@ -1,6 +1,6 @@
 // The worker's side of the popup: what it shows, and what its buttons do.
 
-import { Refusal } from '../../../runtime/protocol/refusal.ts';
+import { Refusal } from '../../../runtime/common/refusal.ts';
 import { Order, type TabInUse, type View } from '../../ui/popup/messages.ts';
 import { captures } from '../dev/captures.ts';
 import type { HeldTab } from '../held-tab.ts';

@@ -1,6 +1,7 @@
 // Decides at which step of a job the person is asked: once, and at the step that commits where the page shows which.
+
+import { maskText } from '../../../runtime/common/mask.ts';
 import type { Ready, Step } from '../../../runtime/protocol/acting-link.ts';
-import { maskText } from '../../../runtime/protocol/mask.ts';
 import type { Handle } from '../../../runtime/protocol/target.ts';
 import { isUnread } from '../../page/risk/language.ts';
 import type { Earlier, Judgement } from '../../page/risk/risk.ts';

@@ -1,8 +1,8 @@
-import { maskUrl } from '../../../runtime/protocol/mask.ts';
-import { quote } from '../../../runtime/protocol/quote.ts';
+import { FRAME_MARK } from '../../../runtime/common/element-line.ts';
+import { maskUrl } from '../../../runtime/common/mask.ts';
+import { quote } from '../../../runtime/common/quote.ts';
+import { describeFrame, type UnreadFrame } from '../../../runtime/common/unread.ts';
 import type { Findings, Query, SeenLine, Selection } from '../../../runtime/protocol/seeing-link.ts';
-import { FRAME_MARK } from '../../../runtime/protocol/seen-line.ts';
-import { describeFrame, type UnreadFrame } from '../../../runtime/protocol/unread.ts';
 import type { Reading } from '../../page/see/markdown.ts';
 import type { Frame } from '../frames.ts';
 import { toTop } from '../locate.ts';

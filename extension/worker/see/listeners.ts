@@ -1,5 +1,5 @@
 // No script can list what `addEventListener` added. The debugger can, so it has those elements answer the probe too.
-import { HANDLER_PROBE, PRESS_EVENTS } from '../../../runtime/protocol/handler-probe.ts';
+import { HANDLER_PROBE, PRESS_EVENTS } from '../../../runtime/common/handler-probe.ts';
 import type { Frame } from '../frames.ts';
 import type { HeldTab } from '../held-tab.ts';
 import { orNothing } from './reach.ts';

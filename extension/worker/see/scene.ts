@@ -1,4 +1,4 @@
-import { Refusal } from '../../../runtime/protocol/refusal.ts';
+import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Named } from '../../../runtime/protocol/target.ts';
 import type { Box } from '../../page/see/box.ts';
 import type { Scene } from '../../page/see/shot.ts';

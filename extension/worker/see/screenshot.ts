@@ -1,4 +1,4 @@
-import { Refusal } from '../../../runtime/protocol/refusal.ts';
+import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Area, Shot } from '../../../runtime/protocol/seeing-link.ts';
 import type { Named, Target } from '../../../runtime/protocol/target.ts';
 import type { Box } from '../../page/see/box.ts';

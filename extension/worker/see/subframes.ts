@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
-import { Refusal } from '../../../runtime/protocol/refusal.ts';
-import type { UnreadFrame } from '../../../runtime/protocol/unread.ts';
+import { Refusal } from '../../../runtime/common/refusal.ts';
+import type { UnreadFrame } from '../../../runtime/common/unread.ts';
 import type { Frame } from '../frames.ts';
 import { childAt, orNothing, siteOf } from './reach.ts';
 

@@ -1,8 +1,8 @@
-import { Refusal } from '../../../runtime/protocol/refusal.ts';
+import { costOf } from '../../../runtime/common/element-line.ts';
+import { Refusal } from '../../../runtime/common/refusal.ts';
+import { describeFrame } from '../../../runtime/common/unread.ts';
 import type { SeenLine, Since, Unfinished, View } from '../../../runtime/protocol/seeing-link.ts';
-import { costOf } from '../../../runtime/protocol/seen-line.ts';
 import type { Target } from '../../../runtime/protocol/target.ts';
-import { describeFrame } from '../../../runtime/protocol/unread.ts';
 import type { Look, LookRequest } from '../../page/see/look.ts';
 import type { Frame } from '../frames.ts';
 import type { HeldTab } from '../held-tab.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { eventsOf } from '../../../runtime/journal/format.ts';
 import { JournalReader } from '../../../runtime/journal/reader.ts';
-import { replay } from '../../../runtime/replay/replay.ts';
+import { replay } from '../../../runtime/journal/replay.ts';
 
 export function scratch() {
   const directory = mkdtempSync(join(tmpdir(), 'reins-journal-'));

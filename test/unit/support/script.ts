@@ -1,5 +1,5 @@
+import { ActorSystem } from '../../../runtime/actors/actor-system.ts';
 import { openJournal } from '../../../runtime/journal/open.ts';
-import { ActorSystem } from '../../../runtime/system/actor-system.ts';
 
 const SHOP = 'https://shop.test';
 const START = Date.UTC(2026, 0, 15, 9);

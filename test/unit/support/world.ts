@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import { expect, vi } from 'vitest';
 import { chartOf, charts } from '../../../machines/charts.ts';
 import { LEASE_TTL_MS } from '../../../machines/lease.ts';
+import { ActorSystem } from '../../../runtime/actors/actor-system.ts';
 import { Actors } from '../../../runtime/journal/actors.ts';
 import { restore } from '../../../runtime/journal/checkpoint.ts';
 import { drawCharts } from '../../../runtime/journal/drawing.ts';
-import { ActorSystem } from '../../../runtime/system/actor-system.ts';
 import { sampleEvents, sampleInputs } from './samples.ts';
 
 const TABS = ['t1', 't2', 't3'];

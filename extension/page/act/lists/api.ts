@@ -1,6 +1,7 @@
 // What the worker calls to choose from a drawn list, one `select` step at a time.
+
+import { quote } from '../../../../runtime/common/quote.ts';
 import type { Phrase } from '../../../../runtime/protocol/acting-link.ts';
-import { quote } from '../../../../runtime/protocol/quote.ts';
 import type { Named } from '../../../../runtime/protocol/target.ts';
 import { skipLate } from '../../effects/late.ts';
 import { type Conclusion, judgeEffects, judgeState, type Reading } from '../../effects/verdict.ts';

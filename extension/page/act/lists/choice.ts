@@ -1,5 +1,5 @@
 // Whether a press on an entry has made it the list's choice.
-import { quote } from '../../../../runtime/protocol/quote.ts';
+import { quote } from '../../../../runtime/common/quote.ts';
 import type { Reading } from '../../effects/verdict.ts';
 import { isSecret } from '../../see/secrets.ts';
 import { allRoots } from '../../see/tree.ts';

@@ -1,5 +1,5 @@
 // Which option a value means, in native and drawn lists alike.
-import { quote } from '../../../../runtime/protocol/quote.ts';
+import { quote } from '../../../../runtime/common/quote.ts';
 import { folded, rankOf } from '../find.ts';
 
 const LISTED = 12;

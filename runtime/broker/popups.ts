@@ -1,0 +1,126 @@
+import { isDeepStrictEqual } from 'node:util';
+import { chartOf } from '../../machines/charts.ts';
+import type { ActorSystem, Address, Snapshot } from '../actors/actor-system.ts';
+import type { Numbering } from '../actors/numbering.ts';
+import type { Scopes } from '../actors/scopes.ts';
+import type { Profiles } from '../browsers/person/profiles.ts';
+import type { Connection } from '../browsers/shared/browser.ts';
+import type { Leases } from '../browsers/shared/leases.ts';
+import type { Handlers } from '../common/peer.ts';
+import type { Grants } from '../policy/grants.ts';
+import type { Policy } from '../policy/policy.ts';
+import type { Deed, Overview, personBrokerForWorker } from '../protocol/person-link.ts';
+
+interface Parts {
+  system: ActorSystem;
+  scopes: Scopes;
+  policy: Policy;
+  grants: Grants;
+  numbering: Numbering;
+  profiles: Profiles;
+  leases: Leases;
+}
+
+const DEED_MS = 300;
+
+/** The broker's side of the popup: keeps each browser told of what the person should see, and takes their orders. */
+export class Popups {
+  readonly #parts: Parts;
+  readonly #told = new WeakMap<Connection, Overview>();
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    parts.profiles.events.on('arrived', () => this.publish());
+    parts.policy.events.on('changed', () => this.publish());
+    parts.system.subscribe(({ actor }, snapshot) => {
+      if (chartOf(actor) === 'scope') this.publish();
+      if (chartOf(actor) === 'action' && snapshot.status === 'done') this.#report(snapshot as Snapshot<'action'>);
+    });
+  }
+
+  /** Sends what has changed. */
+  publish(): void {
+    const { system, policy, grants, numbering, profiles, scopes } = this.#parts;
+    const live = system.all('scope');
+    const stopped = live
+      .filter(
+        ([scope, snapshot]) => snapshot.matches({ live: { control: 'stopped' } }) && scopes.rootOf(scope) === scope,
+      )
+      .map(([scope, { context }]) => ({ scope, label: context.label }));
+    const opened = live.flatMap(([, { context }]) => context.opened.flatMap((tab) => numbering.placeOf(tab) ?? []));
+    const { chosen } = policy;
+    const sites = new Map<string, Overview['grants'][number]>();
+    for (const { scope, origin, lasts } of grants.all) {
+      const label = system.get(scope as Address<'scope'>)?.context.label ?? '';
+      if (lasts === 'conversation') sites.set(`${scope} ${origin}`, { scope, origin, label });
+    }
+    for (const browser of profiles.all) {
+      const agentTabs = opened.filter(({ session }) => session === browser.session).map(({ chromeTab }) => chromeTab);
+      const overview = { ...chosen, stopped, agentTabs, grants: [...sites.values()] };
+      if (isDeepStrictEqual(overview, this.#told.get(browser))) continue;
+      this.#told.set(browser, overview);
+      browser.peer.notify('person.overview', overview);
+    }
+  }
+
+  handlersFor(knownTab: (chromeTab: number) => string | undefined): Handlers<typeof personBrokerForWorker> {
+    const { system, policy, grants, scopes } = this.#parts;
+    const published = (): null => {
+      this.publish();
+      return null;
+    };
+    return {
+      'person.looked': published,
+      'person.allowed': ({ scope }) => {
+        for (const [member] of scopes.familyOf(scope as Address<'scope'>))
+          system.send(member, { type: 'person.allowed' }, 'extension');
+        return null;
+      },
+      'person.removedSite': ({ origin }) => {
+        policy.remove(origin);
+        grants.withdraw((grant) => grant.origin === origin);
+        return published();
+      },
+      'person.withdrewGrant': ({ scope, origin }) => {
+        grants.withdraw((grant) => grant.scope === scope && grant.origin === origin);
+        return null;
+      },
+      'person.restricted': () => {
+        policy.restrict();
+        return published();
+      },
+      'person.touched': ({ chromeTab }) => {
+        const tab = knownTab(chromeTab);
+        for (const [scope, { context }] of system.all('scope')) {
+          if (!tab || !context.opened.includes(tab)) continue;
+          system.send(scope, { type: 'tab.kept', tab }, 'extension');
+          // It is theirs now, so working in it again takes their consent.
+          scopes.get(scope)?.openedTabs.delete(tab);
+        }
+      },
+    };
+  }
+
+  #connectionOf(tab: string): Connection | undefined {
+    const { leases, numbering, profiles } = this.#parts;
+    const session = numbering.placeOf(tab)?.session;
+    return leases.onTab(tab)?.connection ?? profiles.all.findLast((connection) => connection.session === session);
+  }
+
+  #report({ value, context: { scope, tab, kind, target, page } }: Snapshot<'action'>): void {
+    const { scopes, leases } = this.#parts;
+    const connection = this.#connectionOf(tab);
+    const label = scopes.get(scope)?.label ?? '';
+    const arrivedAt = kind === 'navigate' && value === 'verified' && URL.parse(leases.onTab(tab)?.url ?? '')?.host;
+    const deed = {
+      at: Date.now(),
+      label,
+      kind,
+      target: arrivedAt || (target?.name ?? ''),
+      page,
+      outcome: value as Deed['outcome'],
+    };
+    // A moment later, so that it is not in the way of the step's own answer.
+    setTimeout(() => connection?.peer.notify('person.deed', deed), DEED_MS).unref();
+  }
+}

@@ -1,0 +1,88 @@
+import type { Answer, Question } from '../../protocol/question.ts';
+import { Feed } from './feed.ts';
+import type { ViewParts } from './parts.ts';
+import type { Ticket, ViewServer } from './server.ts';
+import { leasedSource, managedSource } from './sources.ts';
+import { Viewer } from './viewer.ts';
+
+/** The live views: their server, which starts when an address is first asked for, their viewers and streams. */
+export class Views {
+  readonly #assets: string;
+  readonly #parts: ViewParts;
+  readonly #viewers = new Set<Viewer>();
+  readonly #feeds = new Map<string, Feed>();
+  #server: Promise<ViewServer> | undefined;
+
+  constructor(assets: string, parts: ViewParts) {
+    this.#assets = assets;
+    this.#parts = parts;
+  }
+
+  async addressOf(ticket: Ticket): Promise<string> {
+    this.#server ??= this.#serve();
+    return (await this.#server).addressOf(ticket);
+  }
+
+  /** The stream of a tab that can be watched now. It is another stream once the tab is reopened or leased anew. */
+  feedOf(tab: string): Feed | undefined {
+    const { managed, leases } = this.#parts;
+    const lease = managed.tabs.get(tab) ? undefined : leases.onTab(tab);
+    const key = lease?.address ?? (managed.tabs.isOpen(tab) && managed.tabs.targetOf(tab));
+    if (!key) return undefined;
+    const feed =
+      this.#feeds.get(key) ??
+      new Feed(
+        (audience) => (lease ? leasedSource(lease) : managedSource(this.#parts, tab, audience)),
+        () => this.#feeds.delete(key),
+      );
+    this.#feeds.set(key, feed);
+    return feed;
+  }
+
+  /** Where a worker's pictures of a leased tab go, while anyone watches. */
+  leasedFeed(lease: string): Feed | undefined {
+    return this.#feeds.get(lease);
+  }
+
+  /** The agent's pointer has moved. */
+  point(tab: string, point: { x: number; y: number }): void {
+    for (const viewer of this.#viewers) if (viewer.watches(tab)) viewer.peer.notify('pointer', point);
+  }
+
+  /** Asks in a view of this conversation that the person has in sight. */
+  async ask(scope: string, asking: { question: Question; label: string }, withdrawn: AbortSignal): Promise<Answer> {
+    const viewer = [...this.#viewers].findLast((candidate) => candidate.isInSight && candidate.sees(scope));
+    return (await viewer?.peer.call('ask', asking, withdrawn).catch(() => undefined)) ?? 'unreachable';
+  }
+
+  async close(): Promise<void> {
+    (await this.#server)?.close();
+  }
+
+  async #serve(): Promise<ViewServer> {
+    const { serveViews } = await import('./server.ts');
+    const server = await serveViews(this.#assets, (socket, { scope }) => {
+      const viewer = new Viewer(this.#parts, {
+        scope,
+        feedOf: (tab) => this.feedOf(tab),
+        write: (frame) => socket.send(JSON.stringify(frame)),
+      });
+      this.#viewers.add(viewer);
+      socket.on('error', () => socket.terminate());
+      socket.on('close', () => {
+        this.#viewers.delete(viewer);
+        viewer.close();
+      });
+      socket.on('message', (data) => {
+        try {
+          viewer.peer.receive(JSON.parse(data.toString()));
+        } catch {
+          socket.terminate();
+        }
+      });
+    });
+    // An agent that could use this page could give itself the tab back.
+    this.#parts.policy.ownPorts.set(this, [server.port]);
+    return server;
+  }
+}

@@ -1,0 +1,140 @@
+// What a live view means in DevTools terms. The broker runs it on the agent's own browser, the worker on a leased tab.
+import * as z from 'zod';
+import { type Picture, Surround, type ViewInput } from './view-data.ts';
+
+const QUALITY = 70;
+const MAX_PIXELS = 1600;
+const META = 4;
+const MOUSE = { press: 'mousePressed', release: 'mouseReleased', move: 'mouseMoved' };
+/** On macOS these are the menu's work, so the keys alone would do nothing. */
+const MENU_COMMANDS: Record<string, string> = { KeyA: 'selectAll', KeyZ: 'undo', KeyX: 'cut' };
+
+const Frame = z.object({
+  data: z.string(),
+  sessionId: z.number(),
+  metadata: z.object({ deviceWidth: z.number(), deviceHeight: z.number() }),
+});
+const History = z.object({ currentIndex: z.number(), entries: z.array(z.object({ id: z.number(), url: z.string() })) });
+
+/** A DevTools session on one page. */
+export interface PageSession {
+  send(method: string, params?: object): Promise<unknown>;
+  on(event: string, listener: (params: unknown) => void): () => void;
+}
+
+export interface Audience {
+  picture(picture: Picture): void;
+  surround(surround: Surround): void;
+}
+
+/** Sends one value at a time. Of those that come meanwhile only the last is kept, so a slow receiver delays nobody. */
+export function latestOnly<Value>(send: (value: Value) => Promise<unknown>): (value: Value) => void {
+  let waiting: Value | undefined;
+  let sending = false;
+  async function drain(): Promise<void> {
+    sending = true;
+    for (let next = waiting; next; next = waiting) {
+      waiting = undefined;
+      await send(next).catch(() => {});
+    }
+    sending = false;
+  }
+  return (value) => {
+    waiting = value;
+    if (!sending) void drain();
+  };
+}
+
+export class Screen {
+  readonly #page: PageSession;
+  readonly #audience: Audience;
+  readonly #listening: Array<() => void>;
+  #surround: Surround = { url: '', canGoBack: false, canGoForward: false, dialog: null };
+
+  constructor(page: PageSession, audience: Audience) {
+    this.#page = page;
+    this.#audience = audience;
+    const moved = (): void => void this.#readHistory().catch(() => {});
+    this.#listening = [
+      page.on('Page.screencastFrame', (frame) => this.#receive(Frame.parse(frame))),
+      page.on('Page.javascriptDialogOpening', (dialog) => this.#tell({ dialog: Surround.shape.dialog.parse(dialog) })),
+      page.on('Page.javascriptDialogClosed', () => this.#tell({ dialog: null })),
+      ...['frameNavigated', 'navigatedWithinDocument', 'loadEventFired'].map((name) => page.on(`Page.${name}`, moved)),
+    ];
+  }
+
+  async start(): Promise<void> {
+    const format = { format: 'jpeg', quality: QUALITY, maxWidth: MAX_PIXELS, maxHeight: MAX_PIXELS };
+    await Promise.all([this.#page.send('Page.startScreencast', format), this.#readHistory()]);
+  }
+
+  /** Stops listening. The session's owner ends the screencast, or starts its own again. */
+  stop(): void {
+    for (const stopListening of this.#listening) stopListening();
+  }
+
+  async perform(input: ViewInput): Promise<void> {
+    await this.#page.send(...(await this.#commandFor(input)));
+  }
+
+  async #commandFor(input: ViewInput): Promise<[string, object]> {
+    switch (input.kind) {
+      case 'press':
+      case 'release':
+      case 'move':
+        return ['Input.dispatchMouseEvent', { ...input, type: MOUSE[input.kind] }];
+      case 'wheel':
+        return ['Input.dispatchMouseEvent', { ...input, type: 'mouseWheel' }];
+      case 'keydown':
+      case 'keyup': {
+        const { kind, key, code, keyCode, text, modifiers } = input;
+        const type = kind === 'keyup' ? 'keyUp' : text ? 'keyDown' : 'rawKeyDown';
+        const commands = kind === 'keydown' && modifiers === META ? [MENU_COMMANDS[code] ?? []].flat() : [];
+        return [
+          'Input.dispatchKeyEvent',
+          { type, key, code, text, modifiers, commands, windowsVirtualKeyCode: keyCode },
+        ];
+      }
+      case 'compose': {
+        const end = input.text.length;
+        return ['Input.imeSetComposition', { text: input.text, selectionStart: end, selectionEnd: end }];
+      }
+      case 'text':
+        return ['Input.insertText', { text: input.text }];
+      case 'dialog':
+        return ['Page.handleJavaScriptDialog', { accept: input.accept, promptText: input.text }];
+      case 'address':
+        return ['Page.navigate', { url: input.url }];
+      case 'reload':
+        return ['Page.reload', {}];
+      case 'back':
+      case 'forward': {
+        const { currentIndex, entries } = await this.#readHistory();
+        const entry = entries[currentIndex + (input.kind === 'back' ? -1 : 1)];
+        if (!entry) throw new Error(`There is no page to go ${input.kind} to.`);
+        return ['Page.navigateToHistoryEntry', { entryId: entry.id }];
+      }
+    }
+  }
+
+  #receive({ data, sessionId, metadata }: z.infer<typeof Frame>): void {
+    // At once: Chrome drops frames while it waits, and the one dropped might be the page's last.
+    this.#page.send('Page.screencastFrameAck', { sessionId }).catch(() => {});
+    this.#audience.picture({ jpeg: data, width: metadata.deviceWidth, height: metadata.deviceHeight });
+  }
+
+  async #readHistory(): Promise<z.infer<typeof History>> {
+    const history = History.parse(await this.#page.send('Page.getNavigationHistory'));
+    const { currentIndex, entries } = history;
+    // A tab that Reins opened began on a blank page, which is no place to go back to.
+    const isPage = (offset: number): boolean =>
+      (entries[currentIndex + offset]?.url ?? 'about:blank') !== 'about:blank';
+    this.#tell({ url: entries[currentIndex]?.url ?? '', canGoBack: isPage(-1), canGoForward: isPage(1) });
+    return history;
+  }
+
+  #tell(change: Partial<Surround>): void {
+    this.#surround = { ...this.#surround, ...change };
+    this.#audience.surround(this.#surround);
+  }
+}

@@ -1,0 +1,151 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Approval } from '../../../machines/effects.ts';
+import { originOf } from '../../common/addresses.ts';
+import { Refusal } from '../../common/refusal.ts';
+import type { Ready, Step } from '../../protocol/acting-link.ts';
+import { actions } from '../../protocol/actions/step.ts';
+import type { Named, Target } from '../../protocol/target.ts';
+import type { ArgumentsOf } from '../../protocol/tools/tools.ts';
+import { changesAfter, noteReturn } from '../observe/look.ts';
+import { approveRoutine, askRisky } from '../shared/approval.ts';
+import type { Call } from '../shared/call.ts';
+import { type ActionReport, type LeasedTab, leasedTab } from '../shared/leased-tab.ts';
+import type { Reply, StepReport } from '../shared/reply.ts';
+import { type CheckedStep, checkSteps } from './steps.ts';
+import { stepForModel, stepForPerson } from './wording.ts';
+
+export async function run(call: Call, args: ArgumentsOf<'browser_act'>): Promise<Reply> {
+  const steps = checkSteps(args.steps, call.access);
+  const tab = await leasedTab(call, args.tab);
+  return tab.lease.enqueue(async () => {
+    if (tab.isHeld && call.access.allows(tab.url)) await noteReturn(tab);
+    return { lines: await new Batch(tab, steps).run(), complete: true };
+  });
+}
+
+/** Where the step after this one takes the focus. */
+function focusAfter(step: CheckedStep, next: CheckedStep | undefined): Step['next'] {
+  if (!next) return 'none';
+  return actions[next.action].takesFocus && next.target && next.target !== step.target ? 'elsewhere' : 'unknown';
+}
+
+/** The steps of one `browser_act`, under one approval. */
+class Batch {
+  readonly #tab: LeasedTab;
+  readonly #steps: CheckedStep[];
+  readonly #reports: Array<StepReport & Pick<ActionReport, 'target'>> = [];
+  readonly #looks: Array<Promise<[late: string[], changes: string[]]>> = [];
+  /** The site that the person was asked about, and the element that each step was shown with. */
+  #approved: { origin: string; grant?: string; targets: Map<CheckedStep, Named | null> } | undefined;
+
+  constructor(tab: LeasedTab, steps: CheckedStep[]) {
+    this.#tab = tab;
+    this.#steps = steps;
+  }
+
+  async run(): Promise<Reply['lines']> {
+    const tab = this.#tab;
+    for (const step of this.#steps) {
+      if (this.#reports.some(({ outcome }) => outcome !== 'verified')) {
+        this.#reports.push({ outcome: 'skipped', step: stepForModel(tab, step), detail: '', target: undefined });
+        continue;
+      }
+      const report = await this.#runStep(step);
+      if (report.undid) this.#failEarlierFill(report.undid);
+      this.#reports.push({ ...report, step: stepForModel(tab, step, report.target) });
+    }
+    if (this.#looks.length === 0) this.#look();
+    const looks = await Promise.all(this.#looks);
+    const late = looks.flatMap(([lines]) => lines);
+    const changes = looks.flatMap(([, lines]) => lines);
+    return [...this.#reports, ...late, ...tab.call.notes, ...changes];
+  }
+
+  /** A step that is refused for a cookie banner, or for an overlay that it may dismiss, gets one more try. */
+  async #runStep(step: CheckedStep): Promise<ActionReport> {
+    const report = await this.#attempt(step);
+    const { closer } = report;
+    if (!closer || !(closer.consent || step.dismiss)) return report;
+    const { outcome } = await this.#closeOverlay(step, closer.control);
+    const what = `${closer.consent ? 'the cookie banner' : 'the overlay'} with ${this.#tab.say([closer.control])}`;
+    if (outcome !== 'verified') return { ...report, aside: ` (tried to close ${what}: ${outcome})` };
+    return { ...(await this.#attempt(step)), aside: ` (first closed ${what})` };
+  }
+
+  #attempt(step: CheckedStep): Promise<ActionReport> {
+    const tab = this.#tab;
+    const { action, target, to, values, text, expect } = step;
+    const resolve = (written: string | undefined): Target | undefined => (written ? tab.target(written) : undefined);
+    const next = focusAfter(step, this.#steps[this.#steps.indexOf(step) + 1]);
+    return tab.act({
+      kind: action,
+      step: () => ({ action, target: resolve(target), to: resolve(to), values, text, expect, next }),
+      approve: (risky, signal) => (risky ? askRisky(tab, action, risky, signal) : this.#approve(step, signal)),
+      confirm: (ready) => this.#confirm(step, ready),
+      // Observe together with the last step: one round trip fewer.
+      onDispatch: () => {
+        if (step === this.#steps.at(-1)) this.#look();
+      },
+    });
+  }
+
+  #closeOverlay(step: CheckedStep, { handle }: Named): Promise<ActionReport> {
+    return this.#tab.act({
+      kind: 'click',
+      step: () => ({ action: 'click', target: { by: 'ref', handle }, values: [] }),
+      approve: (risky, signal) => (risky ? askRisky(this.#tab, 'click', risky, signal) : this.#approve(step, signal)),
+    });
+  }
+
+  /** The page took back what an earlier step had filled in, when a later one left that field. */
+  #failEarlierFill({ field, detail }: NonNullable<ActionReport['undid']>): void {
+    const fill = this.#reports.findLast(
+      ({ target }, index) => this.#steps[index]?.action === 'fill' && isDeepStrictEqual(target?.handle, field.handle),
+    );
+    if (!fill) return;
+    fill.outcome = 'failed';
+    fill.detail = this.#tab.say(detail);
+  }
+
+  #look(): void {
+    this.#tab.afterStep = true;
+    this.#looks.push(Promise.all([this.#tab.lateLines(), changesAfter(this.#tab)]));
+  }
+
+  #standingApproval(origin: string): Approval | undefined {
+    return this.#tab.call.access.standingApproval(origin, this.#tab.lease.address);
+  }
+
+  async #approve(step: CheckedStep, signal: AbortSignal): Promise<Approval> {
+    const tab = this.#tab;
+    await tab.requireOrigin();
+    const origin = originOf(tab.url);
+    const standing = this.#standingApproval(origin);
+    if (standing) return standing;
+    if (this.#approved?.origin === origin) return { by: 'batch', grant: this.#approved.grant };
+    const remaining = this.#steps.slice(this.#steps.indexOf(step));
+    const targets = remaining.map(({ target }) => (target ? tab.target(target) : null));
+    const found = await tab.send('step.describe', { targets }, signal);
+    const listed = remaining.map((each, index) => stepForPerson(tab, each, found[index] ?? undefined));
+    const approval = await approveRoutine(tab, origin, listed, signal);
+    const shown = new Map(remaining.map((each, index) => [each, found[index] ?? null]));
+    this.#approved = { origin, grant: approval.grant, targets: shown };
+    return approval;
+  }
+
+  /** The person's yes was for the site and the element that they were shown. */
+  #confirm(step: CheckedStep, { target }: Ready): void {
+    const approved = this.#approved;
+    if (!approved) return;
+    const origin = originOf(this.#tab.url);
+    const moved = approved.origin !== origin && !this.#standingApproval(origin);
+    const shown = approved.targets.get(step);
+    // Earlier steps may redraw the page, so a later step's element need only look the same.
+    const isFirst = approved.targets.keys().next().value === step;
+    const same = isFirst
+      ? isDeepStrictEqual(shown?.handle, target?.handle)
+      : shown?.role === target?.role && shown?.name === target?.name;
+    if (moved || (shown && !same))
+      throw new Refusal('STALE_REF', 'It changed after the person was asked. Observe again.');
+  }
+}

@@ -1,0 +1,133 @@
+import { join } from 'node:path';
+import { maskUrl } from '../../common/mask.ts';
+import { refuseIfForbidden } from '../../common/origin.ts';
+import { quote } from '../../common/quote.ts';
+import { Refusal } from '../../common/refusal.ts';
+import { sizeInWords } from '../../common/size.ts';
+import { readSettings } from '../../policy/settings.ts';
+import type { Finding, Withheld } from '../../protocol/acting-link.ts';
+import type { Medium } from '../../protocol/developer-link.ts';
+import type { LeasedTab } from '../shared/leased-tab.ts';
+import type { StepReport } from '../shared/reply.ts';
+import { done, runTask, withheld } from '../shared/task.ts';
+import type { Download, Fetched } from './download.ts';
+import { drmRefusal } from './manifest.ts';
+import { byProminence, isAdOrBeacon, isStream, parentStreamOf } from './ranking.ts';
+
+const LISTED = 30;
+const LISTED_ON_REQUEST = 150;
+const PROGRESS_MS = 250;
+
+/** An item keeps its id for as long as the tab lasts. The full address stays here, since it may carry a signature. */
+const createCatalogue = (): { ids: Map<string, string>; items: Map<string, Medium> } => ({
+  ids: new Map(),
+  items: new Map(),
+});
+
+const addressOf = ({ url }: Medium): string => quote(url.startsWith('data:') ? url.slice(0, 30) : maskUrl(url), 160);
+
+function mediumLine(id: string, medium: Medium): string {
+  const { kind, width, height, seconds, bytes, drm } = medium;
+  return [
+    `${id} ${kind} ${addressOf(medium)}`,
+    width && `${width}x${height}`,
+    seconds && `${Math.round(seconds)} s`,
+    bytes && !isStream(medium) && sizeInWords(bytes),
+    drm && 'DRM',
+    isAdOrBeacon(medium) && 'ad or beacon',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export async function listMedia(tab: LeasedTab, all: boolean): Promise<string[]> {
+  const found = await tab.send('media.list', {});
+  const content = found.filter((medium) => !isAdOrBeacon(medium));
+  const wanted = content.filter((medium) => isStream(medium) || !parentStreamOf(medium, content)).sort(byProminence);
+  const others = all ? found.filter((medium) => !wanted.includes(medium)) : [];
+  const shown = [...wanted, ...others].slice(0, all ? LISTED_ON_REQUEST : LISTED);
+  const { ids, items } = tab.memory(createCatalogue);
+  const lines = shown.map((medium) => {
+    const id = ids.get(medium.url) ?? `m${ids.size + 1}`;
+    ids.set(medium.url, id);
+    items.set(id, medium);
+    const parent = ids.get(parentStreamOf(medium, content)?.url ?? '');
+    return mediumLine(id, medium) + (parent ? ` (perhaps a part of ${parent})` : '');
+  });
+  const left = found.length - shown.length;
+  const which = all ? 'smaller ones' : "ads, beacons, streams' pieces or smaller ones; all lists them";
+  return left > 0 ? [...lines, `(${left} more: ${which})`] : lines;
+}
+
+/** Requests go through the page that had the item, so they carry its cookies and can reach no more than it can. */
+function fetcherFor(tab: LeasedTab, medium: Medium, open: Set<string>, signal: AbortSignal): Download['fetch'] {
+  return async (url: string, range?: string): Promise<Fetched> => {
+    if (!/^(blob|data):/.test(url)) refuseIfForbidden(url, tab.call.access.rules.guardedPorts);
+    const shown = url === medium.url && !isStream(medium);
+    const { transfer, ...head } = await tab.send(
+      'media.open',
+      { document: medium.document, url, range, shown },
+      signal,
+    );
+    open.add(transfer);
+    async function* body(): AsyncGenerator<Uint8Array> {
+      for (let ended = false; !ended; ) {
+        const chunk = await tab.send('media.read', { transfer }, signal);
+        ended = chunk.done;
+        yield Buffer.from(chunk.base64, 'base64');
+      }
+      open.delete(transfer);
+    }
+    return { ...head, body: body() };
+  };
+}
+
+async function download(tab: LeasedTab, medium: Medium, cancelled: AbortSignal): Promise<Finding | Withheld> {
+  const { call, lease } = tab;
+  const over = new AbortController();
+  const signal = AbortSignal.any([cancelled, over.signal]);
+  const open = new Set<string>();
+  let toldAt = 0;
+  try {
+    // A playlist names its DRM system, which a player does not.
+    if (medium.drm && !isStream(medium)) throw drmRefusal('');
+    const { saveMedium } = await import('./download.ts');
+    const { path, bytes, seconds } = await saveMedium({
+      medium,
+      signal,
+      title: lease.url.endsWith(lease.title) ? '' : lease.title,
+      folder: readSettings(call.access.home).downloadFolder ?? join(call.access.home, 'downloads'),
+      fetch: fetcherFor(tab, medium, open, signal),
+      progress(message) {
+        if (Date.now() - toldAt < PROGRESS_MS) return;
+        toldAt = Date.now();
+        call.progress(message);
+      },
+    });
+    return done('file', `${quote(path, 1000)} ${sizeInWords(bytes)}${seconds ? `, ${seconds.toFixed(1)} s` : ''}`);
+  } catch (error) {
+    const refusal = Refusal.from(error);
+    if (refusal.code !== 'UNAVAILABLE') return withheld(refusal);
+    return { finding: 'mismatch', evidence: 'error', detail: [`${refusal.message} Nothing was saved.`] };
+  } finally {
+    over.abort();
+    for (const transfer of open) lease.connection.peer.notify('media.close', { transfer });
+  }
+}
+
+export async function saveItem(tab: LeasedTab, id: string): Promise<StepReport> {
+  const medium = tab.memory(createCatalogue).items.get(id);
+  if (!medium) throw new Refusal('NOT_FOUND', `${tab.id} has no item ${quote(id)}. List the files first.`);
+  let saving: Promise<Finding | Withheld> | undefined;
+  const report = await runTask(tab, {
+    kind: 'save',
+    request: `save the ${medium.kind} ${addressOf(medium)} to this computer`,
+    perform(_, signal) {
+      saving = download(tab, medium, signal);
+      return saving;
+    },
+  });
+  // Cut short, the chart settles at once, and the unfinished file must be gone before the model hears of it.
+  await saving;
+  return { ...report, step: `save ${id}` };
+}

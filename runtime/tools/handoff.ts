@@ -1,0 +1,31 @@
+import type { ArgumentsOf } from '../protocol/tools/tools.ts';
+import { readableTab } from './observe/look.ts';
+import type { Call } from './shared/call.ts';
+import type { Reply } from './shared/reply.ts';
+
+const LONGEST_WAIT_MS = 10 * 60_000;
+
+export async function run(call: Call, { reason, wait, tab }: ArgumentsOf<'browser_handoff'>): Promise<Reply> {
+  const lease = await call.leaseOn(tab);
+  const handedOff = (): boolean => lease.is('handedOff');
+  // The person was quicker than the call that came to wait for them.
+  const answered = lease.resumed && lease.request === reason && lease.is('held');
+  if (!answered) {
+    lease.request = reason;
+    // The chart does not move for a second handoff, but the person should see its reason.
+    if (handedOff()) lease.yield(true);
+    call.system.send(lease.address, { type: 'handoff.requested' }, 'adapter');
+    if (!handedOff()) throw lease.refusal;
+  }
+  if (wait) await lease.waitWhile(handedOff, AbortSignal.any([call.signal, AbortSignal.timeout(LONGEST_WAIT_MS)]));
+  if (!handedOff()) {
+    await readableTab(call, lease.tab);
+    return { lines: [`The person pressed Continue, and ${lease.tab} is yours again.`] };
+  }
+  const where = lease.connection.browser.isInSight(lease.tab)
+    ? ' and sees your request'
+    : ', but is not watching: ask them to open the live view (`reins browser open` prints its address)';
+  const next =
+    'Nothing in it can be seen until they press Continue. Call again with the same reason and wait, or end your turn.';
+  return { lines: [`The person has ${lease.tab}${where}. ${next}`] };
+}

@@ -1,0 +1,25 @@
+import { originOf } from '../common/addresses.ts';
+import { maskUrl } from '../common/mask.ts';
+import { parseDestination, parseMove } from '../common/origin.ts';
+import type { ArgumentsOf } from '../protocol/tools/tools.ts';
+import { lookAfterArrival } from './observe/look.ts';
+import { approveRoutine } from './shared/approval.ts';
+import type { Call } from './shared/call.ts';
+import { leasedTab } from './shared/leased-tab.ts';
+import type { Reply } from './shared/reply.ts';
+import { goTo } from './shared/task.ts';
+
+export async function run(call: Call, args: ArgumentsOf<'browser_navigate'>): Promise<Reply> {
+  const move = parseMove(args.to);
+  const destination = move ?? parseDestination(args.to).href;
+  const doing = move ? `navigate: ${move}` : `navigate to ${maskUrl(destination).slice(0, 300)}`;
+  const tab = await leasedTab(call, args.tab);
+  return tab.lease.enqueue(async () => {
+    const report = await goTo(tab, destination, async (signal) => {
+      const asked = move ? undefined : await call.access.requireOrigin(destination, doing, tab.place);
+      return asked ?? approveRoutine(tab, originOf(move ? tab.url : destination), [doing], signal);
+    });
+    const arrived = report.outcome === 'refused' ? [] : (await lookAfterArrival(tab)).lines;
+    return { lines: [{ ...report, step: move ? `navigate ${move}` : 'navigate' }, ...arrived] };
+  });
+}

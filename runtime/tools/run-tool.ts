@@ -1,0 +1,104 @@
+import type { ActorSystem } from '../actors/actor-system.ts';
+import type { Browsers } from '../browsers/browsers.ts';
+import { parseArguments } from '../client/arguments.ts';
+import { refusedResult } from '../client/results.ts';
+import { maskOutput } from '../common/mask.ts';
+import { LinkLost } from '../common/peer.ts';
+import { Refusal } from '../common/refusal.ts';
+import { Access, type Caller } from '../policy/access.ts';
+import type { Grants } from '../policy/grants.ts';
+import type { Policy } from '../policy/policy.ts';
+import type { Questions } from '../policy/questions.ts';
+import type { Vault } from '../policy/vault.ts';
+import { type ArgumentsOf, type ToolName, type ToolResult, tools } from '../protocol/tools/tools.ts';
+import * as work from './all.ts';
+import type { Router } from './devtools/router.ts';
+import { Call, type TabControl } from './shared/call.ts';
+import { LeasedTab } from './shared/leased-tab.ts';
+import { describeStep, type Reply, type StepReport } from './shared/reply.ts';
+
+/** What only a few tools need. Each of those names its share in its third parameter. */
+interface Services {
+  providers: Router;
+  vault: Vault;
+  passphrase: string | undefined;
+}
+
+interface Parts extends Omit<Services, 'passphrase'> {
+  system: ActorSystem;
+  policy: Policy;
+  grants: Grants;
+  questions: Questions;
+  browsers: Browsers;
+  tabs: TabControl;
+}
+
+export interface ToolRequest extends Omit<Caller, 'mask'> {
+  tool: ToolName;
+  input: unknown;
+  /** For the vault. */
+  passphrase: string | undefined;
+  progress(message: string): void;
+}
+
+type Mask = Caller['mask'];
+
+const WORK: { [Name in ToolName]: (call: Call, args: ArgumentsOf<Name>, services: Services) => Promise<Reply> } = work;
+
+/** Runs a tool. This is the one way out for every reply, where it becomes text and its secrets are masked. */
+export async function runTool(parts: Parts, request: ToolRequest): Promise<ToolResult> {
+  const { tool, input, signal, progress } = request;
+  const mask: Mask = tools[tool].unmasked ? (text) => text : maskOutput;
+  const passphrase = request.passphrase || process.env.REINS_VAULT_PASSPHRASE;
+  let call: Call | undefined;
+  try {
+    const args = parseArguments(tool, input);
+    call = new Call(parts, { access: new Access(parts, { ...request, mask }), signal, progress });
+    const reply = await doWork(tool, call, args, { providers: parts.providers, vault: parts.vault, passphrase });
+    const { lease } = call;
+    if (!lease || reply.complete) return resultOf(reply, call, mask);
+    const late = await new LeasedTab(call, lease).lateLines();
+    const result = resultOf({ ...reply, lines: [...reply.lines.toSpliced(1, 0, ...late), ...call.notes] }, call, mask);
+    parts.system.send(lease.address, { type: 'page.read', tool, bytes: Buffer.byteLength(result.text) }, 'adapter');
+    return result;
+  } catch (error) {
+    const { code, message } = refusalOf(tool, error);
+    return { ...refusedResult(new Refusal(code, mask(message))), tab: call && tabOf(call, mask) };
+  } finally {
+    call?.access.end();
+  }
+}
+
+function doWork<Name extends ToolName>(
+  tool: Name,
+  call: Call,
+  args: ArgumentsOf<Name>,
+  services: Services,
+): Promise<Reply> {
+  return WORK[tool](call, args, services);
+}
+
+function refusalOf(tool: string, error: unknown): Refusal {
+  if (error instanceof LinkLost)
+    return new Refusal('UNAVAILABLE', 'The browser disconnected. List the tabs and claim yours again.');
+  if (!(error instanceof Refusal)) console.error(`${tool} failed:`, error);
+  return Refusal.from(error);
+}
+
+function resultOf({ lines, image }: Reply, call: Call, mask: Mask): ToolResult {
+  const text = lines.map((line) => (typeof line === 'string' ? line : `${line.outcome} ${describeStep(line)}`));
+  const steps = lines
+    .filter((line): line is StepReport => typeof line !== 'string')
+    .map((step) => ({ outcome: step.outcome, code: step.code, detail: mask(describeStep(step)) }));
+  return { text: mask(text.join('\n')), steps, tab: tabOf(call, mask), image };
+}
+
+/** The tab that the call was about, as far as the model may know of it. */
+function tabOf({ lease, access }: Call, mask: Mask): ToolResult['tab'] {
+  if (!lease) return undefined;
+  const { url, title } = lease.lastSeen ?? lease;
+  if (!access.allows(url)) return undefined;
+  const site = URL.parse(url)?.host ?? '';
+  // A page with no title has its address for one, which may hold a secret.
+  return { id: lease.tab, title: url.endsWith(title) ? site : mask(title), site };
+}

@@ -1,0 +1,62 @@
+// Actions that are no step of `browser_act`: a navigation, a script, a capture.
+import type { Approval } from '../../../machines/effects.ts';
+import { parseMove } from '../../common/origin.ts';
+import { Refusal } from '../../common/refusal.ts';
+import type { Finding, Ready, Withheld } from '../../protocol/acting-link.ts';
+import type { TaskKind } from '../../protocol/developer-link.ts';
+import { approveRoutine } from './approval.ts';
+import type { ActionReport, LeasedTab } from './leased-tab.ts';
+
+/** `to` is an address, or back, forward or reload. */
+export function goTo(
+  tab: LeasedTab,
+  to: string,
+  approve: (signal: AbortSignal) => Promise<Approval>,
+): Promise<ActionReport> {
+  return tab.act({
+    kind: 'navigate',
+    destination: parseMove(to) ? null : to,
+    step: () => ({ action: 'navigate', values: [to] }),
+    approve: (_, signal) => approve(signal),
+  });
+}
+
+export interface Task {
+  kind: TaskKind;
+  /** What the person is asked to allow. A task that only reads has none, and is not asked about. */
+  request?: string;
+  /** Finds where it would act, when that may not be the top frame. */
+  locate?(signal: AbortSignal): Promise<Ready>;
+  perform(ready: Ready, signal: AbortSignal): Promise<Withheld | Finding>;
+}
+
+/** Takes work that sends no input through the action chart, so that it is approved, fenced and journaled alike. */
+export function runTask(tab: LeasedTab, { kind, request, locate, perform }: Task): Promise<ActionReport> {
+  const topOrigin = (): string => new URL(tab.url).origin;
+  let approvedOn: string;
+  let ready: Ready;
+  return tab.lease.enqueue(() =>
+    tab.act({
+      kind,
+      async approve(_, signal) {
+        await tab.requireOrigin();
+        approvedOn = topOrigin();
+        ready = (await locate?.(signal)) ?? { target: null, origin: approvedOn, checks: ['origin'], risk: null };
+        return request ? approveRoutine(tab, ready.origin, [request], signal) : { by: 'policy' };
+      },
+      async prepare() {
+        if (topOrigin() === approvedOn) return ready;
+        throw new Refusal('STALE_REF', 'The tab went to another site after the person was asked. Observe it again.');
+      },
+      dispatch: (signal) => perform(ready, signal),
+    }),
+  );
+}
+
+export const done = (evidence: string, detail: string): Finding => ({ finding: 'effect', evidence, detail: [detail] });
+
+export const withheld = ({ code, message }: Refusal): Withheld => ({ code, why: [message] });
+
+/** Text that a page had a hand in, with a bar before each line so that none can pass for a line of ours. */
+export const barred = (text: string): string[] =>
+  text.split(/\r\n|[\n\r\v\f\u0085\u2028\u2029]/).map((line) => `| ${line}`);

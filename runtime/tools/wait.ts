@@ -1,0 +1,25 @@
+import { refuseIf } from '../common/refusal.ts';
+import type { ArgumentsOf } from '../protocol/tools/tools.ts';
+import { changesAfter, readableTab } from './observe/look.ts';
+import type { Call } from './shared/call.ts';
+import type { Reply, StepReport } from './shared/reply.ts';
+
+const DEFAULT_WAIT_MS = 10_000;
+
+export async function run(call: Call, args: ArgumentsOf<'browser_wait'>): Promise<Reply> {
+  const { text, gone, url, target, load, timeoutMs = DEFAULT_WAIT_MS } = args;
+  refuseIf(!(text || gone || url || target || load), 'Say what to wait for: text, gone, url, target or load.');
+  const start = performance.now();
+  const lease = await call.leaseOn(args.tab);
+  const patience = AbortSignal.any([call.signal, AbortSignal.timeout(Math.ceil(timeoutMs))]);
+  await lease.waitWhile(() => lease.is('blocked'), patience);
+  const tab = await readableTab(call, args.tab);
+  const condition = { text, gone, url, load: Boolean(load), target: target ? tab.target(target) : undefined };
+  const left = Math.max(0, start + timeoutMs - performance.now());
+  const { unmet, caveat } = await tab.send('wait', { condition, timeoutMs: left });
+  const took = `${Math.round(performance.now() - start)} ms`;
+  const report: StepReport = unmet
+    ? { outcome: 'failed', step: 'wait', detail: `after ${took}, ${tab.say(unmet)}` }
+    : { outcome: 'verified', step: 'wait', detail: caveat ? `seen after ${took}; ${caveat}` : `seen after ${took}` };
+  return { lines: [report, ...(await changesAfter(tab))] };
+}
