@@ -22,7 +22,15 @@ export function lists() {
   );
   const workOf = (tool) => (existsSync(pathOf(`runtime/tools/${tool}`)) ? `${tool}/${tool}.ts` : `${tool}.ts`);
   const actions = exportsIn('runtime/protocol/actions', /^export const (\w+): ActionDeclaration/gm);
+  const planners = exportsIn('extension/worker/act', /^export (?:async function|const) (plan[A-Z]\w*)/gm);
+  const plannerOf = (action) => {
+    const name = `plan_${action}`.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+    const planner = planners.find((each) => each.name === name);
+    if (!planner) throw new Error(`The action ${action} has no planner. Export ${name} from extension/worker/act/.`);
+    return `{ ${name} as ${action} } from './${planner.file}'`;
+  };
   const exported = {
+    'extension/worker/act/all.ts': actions.map(({ name }) => plannerOf(name)),
     'runtime/protocol/tools/all.ts': tools.map((tool) => `{ tool as browser_${tool} } from './${tool}.ts'`),
     'runtime/tools/all.ts': tools.map((tool) => `{ run as browser_${tool} } from './${workOf(tool)}'`),
     'runtime/protocol/actions/all.ts': actions.map(({ file, name }) => `{ ${name} } from './${file}'`),

@@ -2,7 +2,7 @@
 
 import type { Step } from '../../runtime/protocol/acting-link.ts';
 import type { TaskKind } from '../../runtime/protocol/developer-link.ts';
-import type { Deed } from '../../runtime/protocol/person-link.ts';
+import type { RecentStep } from '../../runtime/protocol/person-link.ts';
 import type { Question } from '../../runtime/protocol/question.ts';
 
 const english = {
@@ -57,7 +57,7 @@ const english = {
     failed: 'failed',
     refused: 'refused',
     uncertain: 'uncertain',
-  } satisfies Record<Deed['outcome'], string>,
+  } satisfies Record<RecentStep['outcome'], string>,
 
   asks: {
     routine: (label: string) => `${label} asks to act`,
@@ -85,7 +85,7 @@ const english = {
   states: { held: 'working', interrupted: 'paused by you', handedOff: 'needs your help', blocked: 'paused' },
   stopped: 'Stopped',
   allowAgain: 'Allow again',
-  deeds: 'Last actions',
+  recentSteps: 'Last actions',
   sites: 'Allowed sites',
   noSites: 'None yet. An agent asks before it uses a site.',
   anySite: 'Any ordinary site.',
@@ -170,7 +170,7 @@ const chinese: typeof english = {
   states: { held: '工作中', interrupted: '已被你暂停', handedOff: '需要你的帮助', blocked: '已暂停' },
   stopped: '已停止',
   allowAgain: '重新允许',
-  deeds: '最近的操作',
+  recentSteps: '最近的操作',
   sites: '允许的网站',
   noSites: '暂无。智能体使用网站前会先询问你。',
   anySite: '任何普通网站。',

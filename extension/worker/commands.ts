@@ -1,10 +1,10 @@
 import type { Handlers } from '../../runtime/common/peer.ts';
 import type { workerForBroker } from '../../runtime/protocol/browser-link.ts';
-import type { Grant } from '../../runtime/protocol/target.ts';
+import type { Permit } from '../../runtime/protocol/target.ts';
 import { actingCommands, stepIsOver } from './act/steps.ts';
 import { companionCommands } from './companion/companion.ts';
 import { developerCommands, unleasedDeveloperCommands } from './dev/commands.ts';
-import type { HeldTab } from './held-tab.ts';
+import type { LeasedTab } from './leased-tab.ts';
 import { leases } from './leases.ts';
 import type { Broker } from './link.ts';
 import { ownCommands } from './own/commands.ts';
@@ -15,16 +15,16 @@ import { refuseIfStopped } from './stops.ts';
 import { closeTabs, createTab, findDownload, listTabs } from './tabs.ts';
 import { DocumentGone } from './withholding.ts';
 
-type TabCommand = (tab: HeldTab, params: never, signal: AbortSignal) => Promise<unknown>;
+type TabCommand = (tab: LeasedTab, params: never, signal: AbortSignal) => Promise<unknown>;
 type Served<Commands> = Pick<Handlers<typeof workerForBroker>, keyof Commands & keyof typeof workerForBroker>;
 
 /** Puts each command behind the fence. One that only `reads` is run again if the page changed under it. */
 function fenced<Commands extends Record<string, TabCommand>>(commands: Commands, reads: boolean): Served<Commands> {
   const entries = Object.entries(commands).map(([name, command]) => [
     name,
-    async (params: { grant: Grant }, signal: AbortSignal): Promise<unknown> => {
-      const tab = await leases.admit(params.grant);
-      if (params.grant.afterStep) await stepIsOver(tab);
+    async (params: { permit: Permit }, signal: AbortSignal): Promise<unknown> => {
+      const tab = await leases.admit(params.permit);
+      if (params.permit.afterStep) await stepIsOver(tab);
       const run = (): Promise<unknown> => command(tab, params as never, signal);
       return run().catch((error) => (reads && error instanceof DocumentGone ? run() : Promise.reject(error)));
     },
@@ -48,9 +48,9 @@ export function serve(broker: () => Broker): Handlers<typeof workerForBroker> {
     'tabs.create': createTab,
     'tabs.close': ({ chromeTabs }) => closeTabs(chromeTabs).then(() => null),
     'downloads.find': ({ url, startedAt }) => findDownload(url, startedAt),
-    'lease.attach': (tenant) => {
-      refuseIfStopped(tenant.scope);
-      return leases.attach(tenant, broker());
+    'lease.attach': (holder) => {
+      refuseIfStopped(holder.scope);
+      return leases.attach(holder, broker());
     },
     'lease.renew': ({ lease, expiresAt }) => leases.get(lease)?.renew(expiresAt),
     'lease.yield': ({ lease, request }) => leases.get(lease)?.yield(request),

@@ -1,7 +1,7 @@
 import { isAppLink } from '../../runtime/common/app-links.ts';
 import { attach, type CdpEvent, cdpOn, type DebuggerUser, detach, followFrames } from './cdp.ts';
 import type { Chooser, Dialog } from './happenings.ts';
-import type { HeldTab } from './held-tab.ts';
+import type { LeasedTab } from './leased-tab.ts';
 import { pause } from './signal.ts';
 
 /** A page that takes longer than this to greet the debugger is stuck, most often behind a dialog. */
@@ -25,11 +25,11 @@ export class Control implements DebuggerUser {
   chromeQuestion: string | undefined;
   /** A live view has the screencast, and needs the tab focused even while the person has it. */
   watched = false;
-  readonly #tab: HeldTab;
+  readonly #tab: LeasedTab;
   #casting = false;
   #appLinkAt = Number.NEGATIVE_INFINITY;
 
-  constructor(tab: HeldTab) {
+  constructor(tab: LeasedTab) {
     this.#tab = tab;
   }
 

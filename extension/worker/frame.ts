@@ -4,7 +4,7 @@ import { Refusal } from '../../runtime/common/refusal.ts';
 import { Withheld } from '../../runtime/protocol/acting-link.ts';
 import type { PageNotice } from '../../runtime/protocol/page-link.ts';
 import type { PageApi } from '../page/main.ts';
-import type { HeldTab } from './held-tab.ts';
+import type { LeasedTab } from './leased-tab.ts';
 import { DocumentGone, Withholding } from './withholding.ts';
 
 const Message = z.union([
@@ -45,13 +45,13 @@ export class Frame {
   /** Which of the parent's frame elements holds it, once that is known. */
   slot: number | undefined;
   gone = false;
-  readonly tab: HeldTab;
+  readonly tab: LeasedTab;
   readonly #port: Promise<chrome.runtime.Port>;
   readonly #scripts = new Map<string, Promise<unknown>>();
   readonly #waiting = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
   #lastId = 0;
 
-  constructor(tab: HeldTab, { frameId, documentId, url }: FramePlace, parent: Frame | undefined) {
+  constructor(tab: LeasedTab, { frameId, documentId, url }: FramePlace, parent: Frame | undefined) {
     this.tab = tab;
     this.document = documentId;
     this.frameId = frameId;
@@ -73,7 +73,7 @@ export class Frame {
   }
 
   get allowed(): boolean {
-    return isAllowed(this.site, this.tab.grant) && (this.parent?.allowed ?? true);
+    return isAllowed(this.site, this.tab.permit) && (this.parent?.allowed ?? true);
   }
 
   /** Whether the page script is here, which it is once the frame has been read. */

@@ -1,6 +1,6 @@
 import { Refusal } from '../../runtime/common/refusal.ts';
 import { Frame, type FramePlace } from './frame.ts';
-import type { HeldTab } from './held-tab.ts';
+import type { LeasedTab } from './leased-tab.ts';
 import { pause } from './signal.ts';
 
 export type { Frame };
@@ -9,11 +9,11 @@ const HAIL_MS = 700;
 
 /** The documents of a leased tab, and which frame element holds which. */
 export class Frames {
-  readonly #tab: HeldTab;
+  readonly #tab: LeasedTab;
   readonly #frames = new Map<string, Frame>();
   #closed = false;
 
-  constructor(tab: HeldTab) {
+  constructor(tab: LeasedTab) {
     this.#tab = tab;
   }
 

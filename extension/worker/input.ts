@@ -2,7 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { type Chord, type Key, keyFor, MODIFIER_BITS, type Modifier } from '../../runtime/common/keys.ts';
 import { POINTER_MARK, type Point } from '../../runtime/protocol/page-link.ts';
 import { cdpOn } from './cdp.ts';
-import type { HeldTab } from './held-tab.ts';
+import type { LeasedTab } from './leased-tab.ts';
 import { Signal } from './signal.ts';
 
 /** A page's report of an event can come after Chrome's reply to it. */
@@ -35,7 +35,7 @@ export class Input {
   signal: AbortSignal | undefined;
   /** The top document's, as of the last aim. */
   pan: Point = { x: 0, y: 0 };
-  readonly #tab: HeldTab;
+  readonly #tab: LeasedTab;
   /** The keys and wheel turns of ours that no page has reported yet. Any other is the person's. */
   #expected: Array<{ what: string; until: number }> = [];
   #point: Point = { x: 0, y: 0 };
@@ -44,7 +44,7 @@ export class Input {
   #heldAt: Point | undefined;
   #lastMouseEvent: Promise<unknown> | undefined;
 
-  constructor(tab: HeldTab) {
+  constructor(tab: LeasedTab) {
     this.#tab = tab;
   }
 

@@ -1,37 +1,37 @@
 import { Refusal } from '../../runtime/common/refusal.ts';
-import type { Grant } from '../../runtime/protocol/target.ts';
-import { HeldTab, type Tenant } from './held-tab.ts';
+import type { Permit } from '../../runtime/protocol/target.ts';
+import { LeasedTab, type LeaseHolder } from './leased-tab.ts';
 import type { Broker } from './link.ts';
 import { requireConfirmedMode } from './person/chosen-mode.ts';
 import { Signal } from './signal.ts';
 
 /** The leases of this browser. */
 class Leases {
-  readonly added = new Signal<[HeldTab]>();
+  readonly added = new Signal<[LeasedTab]>();
   /** The person stopped these scopes. The leases have already ended. */
   readonly stopped = new Signal<[scopes: string[], via: string, everyone: boolean]>();
-  /** Names the connection to the broker. A grant from another is void. */
+  /** Names the connection to the broker. A permit from another is void. */
   epoch: string | undefined;
-  readonly #tabs = new Map<string, HeldTab>();
+  readonly #tabs = new Map<string, LeasedTab>();
 
-  get all(): HeldTab[] {
+  get all(): LeasedTab[] {
     return [...this.#tabs.values()];
   }
 
-  get(lease: string): HeldTab | undefined {
+  get(lease: string): LeasedTab | undefined {
     return this.#tabs.get(lease);
   }
 
-  onTab(chromeTab: number | undefined): HeldTab | undefined {
+  onTab(chromeTab: number | undefined): LeasedTab | undefined {
     return this.all.find(({ id }) => id === chromeTab);
   }
 
-  async attach(tenant: Tenant, broker: Broker): Promise<'attached' | 'blocked'> {
+  async attach(holder: LeaseHolder, broker: Broker): Promise<'attached' | 'blocked'> {
     requireConfirmedMode();
-    if (tenant.grant.epoch !== this.epoch)
+    if (holder.permit.epoch !== this.epoch)
       throw new Refusal('REVOKED', 'The browser has reconnected. Claim the tab again.');
-    if (this.onTab(tenant.chromeTab)) throw new Refusal('TAB_OWNED', 'Another conversation holds that tab.');
-    const tab = new HeldTab(tenant, broker);
+    if (this.onTab(holder.chromeTab)) throw new Refusal('TAB_OWNED', 'Another conversation holds that tab.');
+    const tab = new LeasedTab(holder, broker);
     this.#tabs.set(tab.lease, tab);
     tab.changed.on(() => tab.state === 'ended' && this.#tabs.delete(tab.lease));
     tab.dismissed.on(() => this.stop('debugger bar'));
@@ -42,12 +42,12 @@ class Leases {
     });
   }
 
-  /** The tab that a command may use, under the origins that its grant names. */
-  async admit(grant: Grant): Promise<HeldTab> {
+  /** The tab that a command may use, under the origins that its permit names. */
+  async admit(permit: Permit): Promise<LeasedTab> {
     requireConfirmedMode();
-    const tab = this.#tabs.get(grant.lease);
-    if (!tab || grant.epoch !== this.epoch) throw new Refusal('REVOKED', 'The lease has ended. Claim the tab again.');
-    tab.grant = grant;
+    const tab = this.#tabs.get(permit.lease);
+    if (!tab || permit.epoch !== this.epoch) throw new Refusal('REVOKED', 'The lease has ended. Claim the tab again.');
+    tab.permit = permit;
     await tab.ready;
     tab.requireHeld();
     return tab;

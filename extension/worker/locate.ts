@@ -5,7 +5,7 @@ import type { Point } from '../../runtime/protocol/page-link.ts';
 import type { Locator, Named, Target } from '../../runtime/protocol/target.ts';
 import type { Lead, Matches } from '../page/act/find.ts';
 import type { Frame } from './frame.ts';
-import type { HeldTab } from './held-tab.ts';
+import type { LeasedTab } from './leased-tab.ts';
 import { inSubframes } from './see/subframes.ts';
 import { Withholding } from './withholding.ts';
 
@@ -39,7 +39,7 @@ async function searchFrom(frame: Frame, locator: Locator): Promise<Search> {
 
 /** The closest matches in the whole tab, and what could not be searched. */
 export async function bestMatches(
-  tab: HeldTab,
+  tab: LeasedTab,
   locator: Locator,
 ): Promise<{ best: FrameMatches[]; unread: UnreadFrame[]; complete: boolean }> {
   const { matches, unread } = await searchFrom(await tab.frames.top(), locator);
@@ -60,7 +60,7 @@ function whyNotFound(searched: FrameMatches[], unread: UnreadFrame[]): string {
   return sentences.filter(Boolean).join(' ');
 }
 
-async function theOneMatch(tab: HeldTab, locator: Locator): Promise<Located> {
+async function theOneMatch(tab: LeasedTab, locator: Locator): Promise<Located> {
   const { best, unread, complete } = await bestMatches(tab, locator);
   // A closer match may be in the part that was not reached.
   if (!complete) {
@@ -87,7 +87,7 @@ async function theOneMatch(tab: HeldTab, locator: Locator): Promise<Located> {
 
 /** Follows a point or the focus down through frames. */
 async function descend(
-  tab: HeldTab,
+  tab: LeasedTab,
   ask: (frame: Frame, at: Point) => Promise<Lead>,
   start: Point,
 ): Promise<{ frame: Frame; id?: number; at: Point }> {
@@ -102,12 +102,12 @@ async function descend(
 }
 
 /** Where keys would go now. With no id, nothing in that frame has the focus. */
-export async function locateFocus(tab: HeldTab): Promise<{ frame: Frame; id?: number }> {
+export async function locateFocus(tab: LeasedTab): Promise<{ frame: Frame; id?: number }> {
   const { frame, id } = await descend(tab, (each) => each.call('findFocus'), { x: 0, y: 0 });
   return { frame, id };
 }
 
-export async function locate(tab: HeldTab, target: Target): Promise<Located> {
+export async function locate(tab: LeasedTab, target: Target): Promise<Located> {
   if (target.by === 'ref') {
     const frame = await tab.frames.byDocument(target.handle.document);
     if (frame) return { frame, id: target.handle.id };

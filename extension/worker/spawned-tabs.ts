@@ -1,5 +1,5 @@
 // A tab that a leased page opens may turn out to be a download. Chrome then closes it, and tells no debugger.
-import type { HeldTab } from './held-tab.ts';
+import type { LeasedTab } from './leased-tab.ts';
 import { pause } from './signal.ts';
 
 const FOLLOWED_MS = 60_000;
@@ -8,9 +8,9 @@ const NAMING_MS = 1500;
 const CLOCK_SLACK_MS = 1000;
 
 /** The new tabs that have shown no page yet. */
-const followed = new Map<number, { opener: HeldTab; openedAt: number }>();
+const followed = new Map<number, { opener: LeasedTab; openedAt: number }>();
 
-export function followSpawned(opener: HeldTab, chromeTab: number): void {
+export function followSpawned(opener: LeasedTab, chromeTab: number): void {
   followed.set(chromeTab, { opener, openedAt: Date.now() });
   setTimeout(() => followed.delete(chromeTab), FOLLOWED_MS);
 }

@@ -1,6 +1,6 @@
 // Hands Chrome's news of tabs and navigations to the leases that they concern.
 import { isStepping } from './act/steps.ts';
-import type { HeldTab } from './held-tab.ts';
+import type { LeasedTab } from './leased-tab.ts';
 import { leases } from './leases.ts';
 import { link } from './link.ts';
 import { followSpawned, onFirstNavigation } from './spawned-tabs.ts';
@@ -16,7 +16,7 @@ const fronts = new Map<number, number[]>();
 const spawned = new Set<number>();
 
 /** The address bar, a bookmark, reload and the back button, none of which a page's listeners see. */
-function isByPerson(tab: HeldTab, { transitionType, transitionQualifiers }: Commit, sameDocument: boolean): boolean {
+function isByPerson(tab: LeasedTab, { transitionType, transitionQualifiers }: Commit, sameDocument: boolean): boolean {
   if (isStepping(tab, 'navigate') || isStepping(tab, 'dialog')) return false;
   if (transitionQualifiers.includes('forward_back')) return !isStepping(tab);
   if (sameDocument || tab.control.pageIsNavigating || transitionQualifiers.includes('client_redirect')) return false;
@@ -27,7 +27,7 @@ function isByPerson(tab: HeldTab, { transitionType, transitionQualifiers }: Comm
 
 const onLeased =
   <Details extends { tabId: number; frameId: number; frameType: string; documentLifecycle: string }>(
-    handle: (tab: HeldTab, details: Details) => void,
+    handle: (tab: LeasedTab, details: Details) => void,
   ) =>
   (details: Details): void => {
     const tab = leases.onTab(details.tabId);
@@ -36,7 +36,7 @@ const onLeased =
     if (tab && details.documentLifecycle !== 'prerender') handle(tab, { ...details, frameId });
   };
 
-function onCommit(tab: HeldTab, details: Commit, sameDocument: boolean): void {
+function onCommit(tab: LeasedTab, details: Commit, sameDocument: boolean): void {
   const { frameId, url } = details;
   tab.frames.committed(details);
   if (frameId === 0 && url !== 'about:blank') {
@@ -73,7 +73,7 @@ function onSpawn({
   opener.happened.emit({ kind: 'tab', chromeTab, url });
 }
 
-function keepHeldTabsAwake(): void {
+function keepLeasedTabsAwake(): void {
   for (const tab of leases.all) if (tab.state === 'held') tab.control.keepAwake().catch(() => {});
 }
 
@@ -125,9 +125,9 @@ export function listenToTabs(): void {
   tabs.onActivated.addListener(({ tabId, windowId }) => {
     fronts.set(windowId, [...(fronts.get(windowId) ?? []).slice(-2), tabId]);
     if (spawned.has(tabId)) void putBack(tabId);
-    keepHeldTabsAwake();
+    keepLeasedTabsAwake();
   });
-  windows.onFocusChanged.addListener(keepHeldTabsAwake);
+  windows.onFocusChanged.addListener(keepLeasedTabsAwake);
   windows.onRemoved.addListener((windowId) => fronts.delete(windowId));
   void tabs.query({ active: true }).then((active) => {
     for (const { id, windowId } of active) if (id !== undefined && !fronts.has(windowId)) fronts.set(windowId, [id]);

@@ -17,7 +17,7 @@ import { refreshInstalled } from '../install/placement.ts';
 import { distFile } from '../package-files.ts';
 import { serveDirect, withdrawTicket } from './direct.ts';
 import { reclaimWhenIdle } from './reclaim.ts';
-import { listenAlone, type Tenure } from './sole-listener.ts';
+import { listenAlone, type SocketLock } from './sole-listener.ts';
 
 const IDLE_MS = 30 * 60_000;
 const WATCH_MS = 2000;
@@ -113,7 +113,7 @@ export async function serveBroker({ home, automatic, direct, overrides }: Broker
     process.on('unhandledRejection', (error) => log(`Fault: ${error instanceof Error ? error.stack : error}`));
     process.stderr.on('error', () => {});
     setInterval(() => {
-      if (!seat.tenure.holds() || socketPath(home) !== path) end('its socket was removed');
+      if (!seat.lock.holds() || socketPath(home) !== path) end('its socket was removed');
       else if (automatic && sockets.size === 0 && !directServer?.clients.size && performance.now() - lastUse > IDLE_MS)
         end('idle');
     }, WATCH_MS).unref();
@@ -126,12 +126,12 @@ export async function serveBroker({ home, automatic, direct, overrides }: Broker
     await Promise.race([broker.close(), delay(CLOSE_MS)]);
   } finally {
     // Last, because the socket is also the lock that gives the journal one writer.
-    seat.tenure.release();
+    seat.lock.release();
   }
 }
 
 interface Seat {
-  tenure: Tenure;
+  lock: SocketLock;
   serve(onSocket: (socket: Socket) => void): void;
 }
 
@@ -141,10 +141,10 @@ async function takeSeat(path: string, automatic: boolean): Promise<Seat | undefi
     let handle = (socket: Socket): void => void early.push(socket);
     const server: Server = createServer((socket) => handle(socket.on('error', () => {})));
     server.maxConnections = MAX_CONNECTIONS;
-    const tenure = await listenAlone(server, path);
-    if (tenure) {
+    const lock = await listenAlone(server, path);
+    if (lock) {
       return {
-        tenure,
+        lock,
         serve(onSocket) {
           handle = onSocket;
           for (const socket of early.splice(0)) if (!socket.destroyed) onSocket(socket);

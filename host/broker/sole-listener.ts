@@ -6,14 +6,14 @@ import { dirname } from 'node:path';
 import { makePrivateDirectory } from '../../runtime/client/home.ts';
 import { assertOwnDirectory, nobodyListens, openSocket } from '../../runtime/client/socket.ts';
 
-export interface Tenure {
+export interface SocketLock {
   /** False once the socket file has been deleted or replaced, when nobody can reach this broker any more. */
   holds(): boolean;
   release(): void;
 }
 
 /** Makes `server` the one listener at `path`, or closes it and returns nothing when a live one is there. */
-export async function listenAlone(server: Server, path: string): Promise<Tenure | undefined> {
+export async function listenAlone(server: Server, path: string): Promise<SocketLock | undefined> {
   if (process.platform === 'win32') return listenOnPipe(server, path);
   makePrivateDirectory(dirname(path));
   assertOwnDirectory(path);
@@ -66,7 +66,7 @@ async function probe(path: string): Promise<'live' | 'dead' | 'absent'> {
 }
 
 /** Windows gives a pipe one owner, and removes it with that process. */
-async function listenOnPipe(server: Server, path: string): Promise<Tenure | undefined> {
+async function listenOnPipe(server: Server, path: string): Promise<SocketLock | undefined> {
   try {
     await once(server.listen(path), 'listening');
     return { holds: () => true, release: () => server.close() };

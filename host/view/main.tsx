@@ -1,7 +1,7 @@
 import { type JSX, render } from 'preact';
 import { useRef } from 'preact/hooks';
 import { dropSecondClicks, holdChangedControls } from '../../runtime/common/press-guard.ts';
-import type { Surround } from '../../runtime/common/view-data.ts';
+import type { PageControls } from '../../runtime/common/view-data.ts';
 import { StatusBar, Toolbar } from './bars.tsx';
 import { type Asked, Link } from './link.ts';
 import { Stage } from './stage.tsx';
@@ -27,7 +27,7 @@ function QuestionCard({ question, label, answer }: Asked): JSX.Element {
 }
 
 /** A page's alert, confirm or prompt, which is in no picture. */
-function DialogCard({ tab, dialog }: { tab: string; dialog: NonNullable<Surround['dialog']> }): JSX.Element {
+function DialogCard({ tab, dialog }: { tab: string; dialog: NonNullable<PageControls['dialog']> }): JSX.Element {
   const field = useRef<HTMLInputElement>(null);
   const answer = (accept: boolean) => () =>
     link.request('input', { tab, input: { kind: 'dialog', accept, text: field.current?.value ?? '' } });

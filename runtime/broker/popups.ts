@@ -9,7 +9,7 @@ import type { Leases } from '../browsers/shared/leases.ts';
 import type { Handlers } from '../common/peer.ts';
 import type { Grants } from '../policy/grants.ts';
 import type { Policy } from '../policy/policy.ts';
-import type { Deed, Overview, personBrokerForWorker } from '../protocol/person-link.ts';
+import type { Overview, personBrokerForWorker, RecentStep } from '../protocol/person-link.ts';
 
 interface Parts {
   system: ActorSystem;
@@ -21,7 +21,7 @@ interface Parts {
   leases: Leases;
 }
 
-const DEED_MS = 300;
+const STEP_MS = 300;
 
 /** The broker's side of the popup: keeps each browser told of what the person should see, and takes their orders. */
 export class Popups {
@@ -112,15 +112,15 @@ export class Popups {
     const connection = this.#connectionOf(tab);
     const label = scopes.get(scope)?.label ?? '';
     const arrivedAt = kind === 'navigate' && value === 'verified' && URL.parse(leases.onTab(tab)?.url ?? '')?.host;
-    const deed = {
+    const step = {
       at: Date.now(),
       label,
       kind,
       target: arrivedAt || (target?.name ?? ''),
       page,
-      outcome: value as Deed['outcome'],
+      outcome: value as RecentStep['outcome'],
     };
     // A moment later, so that it is not in the way of the step's own answer.
-    setTimeout(() => connection?.peer.notify('person.deed', deed), DEED_MS).unref();
+    setTimeout(() => connection?.peer.notify('person.step', step), STEP_MS).unref();
   }
 }

@@ -1,6 +1,6 @@
 // What a live view means in DevTools terms. The broker runs it on the agent's own browser, the worker on a leased tab.
 import * as z from 'zod';
-import { type Picture, Surround, type ViewInput } from './view-data.ts';
+import { PageControls, type Picture, type ViewInput } from './view-data.ts';
 
 const QUALITY = 70;
 const MAX_PIXELS = 1600;
@@ -24,7 +24,7 @@ export interface PageSession {
 
 export interface Audience {
   picture(picture: Picture): void;
-  surround(surround: Surround): void;
+  surround(surround: PageControls): void;
 }
 
 /** Sends one value at a time. Of those that come meanwhile only the last is kept, so a slow receiver delays nobody. */
@@ -49,7 +49,7 @@ export class Screen {
   readonly #page: PageSession;
   readonly #audience: Audience;
   readonly #listening: Array<() => void>;
-  #surround: Surround = { url: '', canGoBack: false, canGoForward: false, dialog: null };
+  #surround: PageControls = { url: '', canGoBack: false, canGoForward: false, dialog: null };
 
   constructor(page: PageSession, audience: Audience) {
     this.#page = page;
@@ -57,7 +57,9 @@ export class Screen {
     const moved = (): void => void this.#readHistory().catch(() => {});
     this.#listening = [
       page.on('Page.screencastFrame', (frame) => this.#receive(Frame.parse(frame))),
-      page.on('Page.javascriptDialogOpening', (dialog) => this.#tell({ dialog: Surround.shape.dialog.parse(dialog) })),
+      page.on('Page.javascriptDialogOpening', (dialog) =>
+        this.#tell({ dialog: PageControls.shape.dialog.parse(dialog) }),
+      ),
       page.on('Page.javascriptDialogClosed', () => this.#tell({ dialog: null })),
       ...['frameNavigated', 'navigatedWithinDocument', 'loadEventFired'].map((name) => page.on(`Page.${name}`, moved)),
     ];
@@ -133,7 +135,7 @@ export class Screen {
     return history;
   }
 
-  #tell(change: Partial<Surround>): void {
+  #tell(change: Partial<PageControls>): void {
     this.#surround = { ...this.#surround, ...change };
     this.#audience.surround(this.#surround);
   }

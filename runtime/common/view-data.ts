@@ -50,10 +50,10 @@ export const Picture = z.object({ jpeg: z.string(), width: z.number(), height: z
 export type Picture = z.infer<typeof Picture>;
 
 /** What a browser would show around the page. */
-export const Surround = z.object({
+export const PageControls = z.object({
   url: z.string(),
   canGoBack: z.boolean(),
   canGoForward: z.boolean(),
   dialog: z.object({ type: z.string(), message: z.string(), defaultPrompt: z.string().default('') }).nullable(),
 });
-export type Surround = z.infer<typeof Surround>;
+export type PageControls = z.infer<typeof PageControls>;

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Methods } from '../common/peer.ts';
 import { RefusalCode } from '../common/refusal.ts';
 import { ActionName, Expectation } from './actions/step.ts';
-import { Grant, Named, Target } from './target.ts';
+import { Named, Permit, Target } from './target.ts';
 
 /** A sentence whose elements, tabs and addresses the broker writes out, since it alone knows their refs and ids. */
 export const Phrase = z.array(
@@ -68,19 +68,19 @@ export type Condition = z.infer<typeof Condition>;
 export const actingMethods = {
   /** What these targets are just now, for a question to the person. */
   'step.describe': {
-    params: z.object({ grant: Grant, targets: z.array(Target.nullable()) }),
+    params: z.object({ permit: Permit, targets: z.array(Target.nullable()) }),
     result: z.array(Named.nullable()),
   },
   'step.prepare': {
-    params: z.object({ grant: Grant, action: z.string(), step: Step }),
+    params: z.object({ permit: Permit, action: z.string(), step: Step }),
     result: z.union([Withheld, Ready]),
   },
   /** Carries out the prepared step, once. */
-  'step.dispatch': { params: z.object({ grant: Grant, action: z.string() }), result: z.union([Withheld, Finding]) },
+  'step.dispatch': { params: z.object({ permit: Permit, action: z.string() }), result: z.union([Withheld, Finding]) },
   /** Effects that came after their step was answered. */
-  'step.late': { params: z.object({ grant: Grant }), result: z.array(Phrase) },
+  'step.late': { params: z.object({ permit: Permit }), result: z.array(Phrase) },
   wait: {
-    params: z.object({ grant: Grant, condition: Condition, timeoutMs: z.number() }),
+    params: z.object({ permit: Permit, condition: Condition, timeoutMs: z.number() }),
     result: z.object({ unmet: Phrase.nullable(), caveat: z.string().optional() }),
   },
 } satisfies Methods;

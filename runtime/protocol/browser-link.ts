@@ -8,7 +8,7 @@ import { ownWorkerMethods, viewNotices } from './own-link.ts';
 import { personBrokerForWorker, personWorkerForBroker } from './person-link.ts';
 import { Answer, Question } from './question.ts';
 import { seeingMethods } from './seeing-link.ts';
-import { Grant } from './target.ts';
+import { Permit } from './target.ts';
 
 export const ChromeTab = z.object({
   chromeTab: z.number(),
@@ -32,7 +32,7 @@ const nothing = z.null();
 const lease = z.string();
 const chromeTab = z.number();
 
-/** Commands on a leased tab. Each carries a grant. */
+/** Commands on a leased tab. Each carries a permit. */
 export const tabMethods = { ...actingMethods, ...seeingMethods, ...developerMethods };
 
 /** What the extension's worker serves to the broker. */
@@ -50,7 +50,7 @@ export const workerForBroker = {
   'tabs.close': { params: z.object({ chromeTabs: z.array(chromeTab) }), result: nothing },
   'downloads.find': { params: z.object({ url: z.string(), startedAt: z.number() }), result: Download.nullable() },
   'lease.attach': {
-    params: z.object({ grant: Grant, chromeTab, scope: z.string(), label: z.string() }),
+    params: z.object({ permit: Permit, chromeTab, scope: z.string(), label: z.string() }),
     result: z.enum(['attached', 'blocked']),
   },
   'lease.renew': { params: z.object({ lease, expiresAt: z.number() }) },

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Methods } from '../common/peer.ts';
 import { Finding, Ready, Withheld } from './acting-link.ts';
-import { Grant, Target } from './target.ts';
+import { Permit, Target } from './target.ts';
 
 /** The actions that are no input step. */
 export type TaskKind = 'evaluate' | 'evaluate_write' | 'capture' | 'save' | 'devtools';
@@ -62,7 +62,7 @@ export const Medium = z.object({
 export type Medium = z.infer<typeof Medium>;
 
 const Chunk = z.object({ base64: z.string(), done: z.boolean() });
-const script = { grant: Grant, target: Target.optional(), frame: Target.optional() };
+const script = { permit: Permit, target: Target.optional(), frame: Target.optional() };
 
 /** Commands on a leased tab. */
 export const developerMethods = {
@@ -72,12 +72,12 @@ export const developerMethods = {
     params: z.object({ ...script, origin: z.string(), expression: z.string(), write: z.boolean(), ms: z.number() }),
     result: z.union([Withheld, Finding]),
   },
-  'capture.start': { params: z.object({ grant: Grant, raw: z.boolean() }), result: z.null() },
-  'media.list': { params: z.object({ grant: Grant }), result: z.array(Medium) },
+  'capture.start': { params: z.object({ permit: Permit, raw: z.boolean() }), result: z.null() },
+  'media.list': { params: z.object({ permit: Permit }), result: z.array(Medium) },
   /** Requests an address as the page would. `shown` is for one that an element of the page has loaded. */
   'media.open': {
     params: z.object({
-      grant: Grant,
+      permit: Permit,
       document: z.string(),
       url: z.string(),
       range: z.string().optional(),
@@ -91,10 +91,10 @@ export const developerMethods = {
       bytes: z.number().optional(),
     }),
   },
-  'media.read': { params: z.object({ grant: Grant, transfer: z.string() }), result: Chunk },
+  'media.read': { params: z.object({ permit: Permit, transfer: z.string() }), result: Chunk },
   /** What DevTools calls the tab and, if given, an element of its top frame. */
   'devtools.identify': {
-    params: z.object({ grant: Grant, target: Target.optional() }),
+    params: z.object({ permit: Permit, target: Target.optional() }),
     result: z.object({ targetId: z.string(), backendNodeId: z.number().optional() }),
   },
 } satisfies Methods;

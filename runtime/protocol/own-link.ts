@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Methods } from '../common/peer.ts';
 import { Credentials } from '../common/sign-in.ts';
-import { Picture, Surround, ViewInput } from '../common/view-data.ts';
+import { PageControls, Picture, ViewInput } from '../common/view-data.ts';
 
 const nothing = z.null();
 const lease = z.string();
@@ -31,7 +31,7 @@ export const viewNotices = {
   /** Answered, so that one picture at most is ever ahead of a Stop on this link. */
   'view.picture': { params: z.object({ lease, picture: Picture }), result: nothing },
   'view.pointer': { params: z.object({ lease, x: z.number(), y: z.number() }) },
-  'view.surround': { params: z.object({ lease, surround: Surround }) },
+  'view.surround': { params: z.object({ lease, surround: PageControls }) },
 } satisfies Methods;
 
 export const OwnState = z.object({

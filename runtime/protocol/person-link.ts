@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Methods } from '../common/peer.ts';
 import { AccessMode } from './client-link.ts';
 
-const Deed = z.object({
+const RecentStep = z.object({
   at: z.number(),
   label: z.string(),
   /** click, fill and so on. Never the value typed. */
@@ -12,7 +12,7 @@ const Deed = z.object({
   page: z.string(),
   outcome: z.enum(['verified', 'no_effect', 'failed', 'refused', 'uncertain']),
 });
-export type Deed = z.infer<typeof Deed>;
+export type RecentStep = z.infer<typeof RecentStep>;
 
 export const Overview = z.object({
   /** `null` until the person has chosen, which is restricted meanwhile. */
@@ -31,7 +31,7 @@ const nothing = z.null();
 
 export const personWorkerForBroker = {
   'person.overview': { params: Overview },
-  'person.deed': { params: Deed },
+  'person.step': { params: RecentStep },
 } satisfies Methods;
 
 export const personBrokerForWorker = {

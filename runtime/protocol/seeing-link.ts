@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Methods } from '../common/peer.ts';
 import { UnreadFrame } from '../common/unread.ts';
-import { Grant, Named, Target } from './target.ts';
+import { Named, Permit, Target } from './target.ts';
 
 export const SeenLine = z.object({
   document: z.string(),
@@ -110,7 +110,7 @@ const Shot = z.object({
 });
 export type Shot = z.infer<typeof Shot>;
 
-const aimed = { grant: Grant, target: Target.optional() };
+const aimed = { permit: Permit, target: Target.optional() };
 
 export const seeingMethods = {
   'see.look': {
@@ -128,7 +128,7 @@ export const seeingMethods = {
     result: View,
   },
   'see.search': { params: z.object({ ...aimed, query: Query }), result: Findings },
-  'see.frames': { params: z.object({ grant: Grant }), result: z.array(SeenLine) },
+  'see.frames': { params: z.object({ permit: Permit }), result: z.array(SeenLine) },
   'see.markdown': {
     params: z.object({ ...aimed, article: z.boolean() }),
     result: Gaps.extend({ markdown: z.string(), complete: z.boolean(), trimmed: z.boolean() }),

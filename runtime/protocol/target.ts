@@ -23,7 +23,7 @@ export const Named = z.object({ role: z.string(), name: z.string(), handle: Hand
 export type Named = z.infer<typeof Named>;
 
 /** The authority that every command on a tab carries. The worker checks it before each read and each input event. */
-export const Grant = z.object({
+export const Permit = z.object({
   lease: z.string(),
   epoch: z.string(),
   expiresAt: z.number(),
@@ -36,4 +36,4 @@ export const Grant = z.object({
   /** In the agent's own browser, the file: addresses of the conversation's workspace. */
   folders: z.array(z.string()).optional(),
 });
-export type Grant = z.infer<typeof Grant>;
+export type Permit = z.infer<typeof Permit>;

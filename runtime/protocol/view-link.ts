@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Methods } from '../common/peer.ts';
-import { Picture, Size, Surround, ViewInput } from '../common/view-data.ts';
+import { PageControls, Picture, Size, ViewInput } from '../common/view-data.ts';
 import { Answer, Question } from './question.ts';
 
 const nothing = z.null();
@@ -15,7 +15,7 @@ export const ViewState = z.object({
       control: z.enum(['agent', 'person', 'nobody', 'closed']),
       /** What the agent asks of the person in a handoff. */
       request: z.string().nullable(),
-      surround: Surround,
+      surround: PageControls,
     })
     .nullable(),
   /** The person has pressed Stop, and has not lifted it. */

@@ -27,9 +27,9 @@ test.each([
   );
   home.onClose(() => servers.map((server) => server.close()));
 
-  const tenures = await Promise.all(servers.map((server) => listenAlone(server, join(directory, 's'))));
+  const locks = await Promise.all(servers.map((server) => listenAlone(server, join(directory, 's'))));
 
-  expect(tenures.filter(Boolean)).toHaveLength(1);
-  expect(await text(connect(join(directory, 's')))).toBe(String(tenures.findIndex(Boolean)));
+  expect(locks.filter(Boolean)).toHaveLength(1);
+  expect(await text(connect(join(directory, 's')))).toBe(String(locks.findIndex(Boolean)));
   expect(readdirSync(directory)).toEqual(['s']);
 });

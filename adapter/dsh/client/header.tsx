@@ -9,7 +9,7 @@ import type { Words } from './words.ts';
 const noSession: NonNullable<SessionProps['useSession']> = (select) => select({});
 
 /** The tab that this conversation holds, with Stop. */
-export function HeldTab({ sessionId, useSession = noSession, server, words }: Supplied & SessionProps): ReactNode {
+export function LeasedTab({ sessionId, useSession = noSession, server, words }: Supplied & SessionProps): ReactNode {
   const [held, setHeld] = useState<{ of: string; leases: ReturnType<Endpoints['held']> }>();
   const [fault, setFault] = useState<string>();
   const poll = useCallback(

@@ -4,7 +4,7 @@ import { placeSettings } from '../compat.ts';
 import { NAMESPACE } from '../web-link.ts';
 import { Card } from './card.tsx';
 import { framed } from './frame.tsx';
-import { HeldTab } from './header.tsx';
+import { LeasedTab } from './header.tsx';
 import { liveViewSwitch } from './live.tsx';
 import styles from './reins.css';
 import { Row } from './row.tsx';
@@ -69,7 +69,7 @@ export function apply(root: ClientContext): void {
       attempt('styles', () => context.effect(addStyles));
       attempt('press guard', () => context.effect(guardPresses));
       attempt('card', () => placeSettings(context, framed(context, server, Card)));
-      attempt('header', () => fill(context, header, framed(context, server, HeldTab)));
+      attempt('header', () => fill(context, header, framed(context, server, LeasedTab)));
       attempt('live view', () =>
         fill(context, { ...header, id: `${NAMESPACE}-live` }, liveViewSwitch(context, server)),
       );

@@ -33,7 +33,7 @@ import {
 import { fieldApi } from './filling.ts';
 import { find, findAt, findFocus } from './find.ts';
 import { arm, armedWatch, onceArrived } from './gate.ts';
-import { announceWithoutKey, armList, concludeNudge } from './nudge.ts';
+import { announceWithoutKey, armList, concludeKeyStep } from './key-step.ts';
 import { aim, concludeHover, confirmPointer, nextFrame, panTo } from './pointer.ts';
 import { concludeWheel, requireShown, scrollBy, scrollTo } from './scrolling.ts';
 
@@ -60,7 +60,7 @@ export const actingApi = {
   ...{
     concludeHover,
 
-    concludeNudge,
+    concludeKeyStep,
     concludeCheck,
 
     concludeWheel,

@@ -6,7 +6,7 @@ import { armCellCommit, armCellKey, beginEditing, cellOf, concludeCell, findCell
 import { insertLines } from './clipboard.ts';
 import { fieldOf, findField, isReadOnly, surfaceFor } from './fields.ts';
 import { dayOf } from './formatting.ts';
-import { armList, armStepped, type Nudging } from './nudge.ts';
+import { armList, armStepped, type KeyStepping } from './key-step.ts';
 import { beginPicking, closePicker, findConfirmButton, nextCalendarMove } from './pickers.ts';
 import { requireEnabled } from './pointer.ts';
 import { armKey, concludeKey, isAllSelected } from './pressing.ts';
@@ -28,7 +28,7 @@ import { describeText } from './values.ts';
 /** How the value will go in. `surface` is what must be in reach, which is often the field itself. */
 export type ArmedFill = { field: Named; surface: number } & (
   | { way: 'text'; typing: ArmedText }
-  | { way: 'nudge'; nudging: Nudging }
+  | { way: 'keyStep'; stepping: KeyStepping }
   | { way: 'thumbs'; order: number[] }
   | { way: 'calendar'; year: number; open: boolean }
   | { way: 'cell' }
@@ -68,8 +68,8 @@ async function armFill(aimed: number, text: string, next: TextRequest['next']): 
   const { field, kind } = findField(aimed, true);
   const { id } = field.handle;
   const place = reached(elementFor(id));
-  if (kind === 'stepped') return { ...place, way: 'nudge', nudging: armStepped(id, text) };
-  if (kind === 'list') return { ...place, way: 'nudge', nudging: armList(id, [text]) };
+  if (kind === 'stepped') return { ...place, way: 'keyStep', stepping: armStepped(id, text) };
+  if (kind === 'list') return { ...place, way: 'keyStep', stepping: armList(id, [text]) };
   return { ...place, way: 'text', typing: await armText(id, { action: 'fill', text, next }) };
 }
 

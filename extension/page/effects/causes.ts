@@ -92,12 +92,12 @@ export function watchTree(root: Node): void {
   // Few of these events leave a shadow root.
   const source = root === document ? window : root;
   const options = { capture: true, passive: true, signal: connection.signal };
-  for (const type of new Set([...SEQUELS, ...FOCUS])) source.addEventListener(type, onSequel, options);
+  for (const type of new Set([...SEQUELS, ...FOCUS])) source.addEventListener(type, onFollowUp, options);
   for (const type of ['transitionend', 'animationend']) source.addEventListener(type, onAnimationEnd, options);
   for (const type of UNTRACED) source.addEventListener(type, onUntraced, options);
 }
 
-function onSequel(event: Event): void {
+function onFollowUp(event: Event): void {
   const watch = typeof cause === 'object' ? cause : openWatch();
   if (!watch?.reached) return;
   // The press moves the focus, and what the old field and the button then do to their looks is not the click's effect.

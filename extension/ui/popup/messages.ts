@@ -1,7 +1,7 @@
 // What the worker and the popup say to each other.
 import * as z from 'zod';
 import type { AccessMode } from '../../../runtime/protocol/client-link.ts';
-import type { Deed, Overview } from '../../../runtime/protocol/person-link.ts';
+import type { Overview, RecentStep } from '../../../runtime/protocol/person-link.ts';
 import { Answer, type Question } from '../../../runtime/protocol/question.ts';
 
 export interface TabInUse {
@@ -30,7 +30,7 @@ export interface View extends Pick<Overview, 'allowedOrigins' | 'grants' | 'stop
   tabs: TabInUse[];
   captures: Array<Pick<TabInUse, 'chromeTab' | 'title' | 'label'>>;
   sharedTabs: number[];
-  deeds: Deed[];
+  recentSteps: RecentStep[];
   /** Why the last thing pressed here did not work. */
   failure: string | null;
 }

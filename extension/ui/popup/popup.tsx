@@ -2,7 +2,7 @@ import { render } from 'preact';
 import { dropSecondClicks, holdChangedControls } from '../../../runtime/common/press-guard.ts';
 import { language, words } from '../words.ts';
 import type { Order, View } from './messages.ts';
-import { Captures, Deeds, Grants, Questions, type SectionProps, Sites, Stopped, Tabs } from './sections.tsx';
+import { Captures, Grants, Questions, RecentSteps, type SectionProps, Sites, Stopped, Tabs } from './sections.tsx';
 
 interface Surroundings {
   /** The tab that the popup hangs over. */
@@ -39,7 +39,7 @@ function Popup({ view, send, current, shortcut }: SectionProps & Surroundings) {
         <Tabs {...section} />
         <Captures {...section} />
         <Stopped {...section} />
-        <Deeds {...section} />
+        <RecentSteps {...section} />
         <Grants {...section} />
         <Sites {...section} />
       </main>

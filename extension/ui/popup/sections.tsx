@@ -122,10 +122,10 @@ export function Stopped({ view, send }: SectionProps) {
   );
 }
 
-export function Deeds({ view }: SectionProps) {
+export function RecentSteps({ view }: SectionProps) {
   return (
-    <List title={words.deeds}>
-      {view.deeds.map(({ at, label, kind, target, page, outcome }) => (
+    <List title={words.recentSteps}>
+      {view.recentSteps.map(({ at, label, kind, target, page, outcome }) => (
         <li key={at} title={`${label} · ${page}`}>
           <time class="soft">{new Date(at).toLocaleTimeString(language, { timeStyle: 'short' })}</time>
           <p class="grow line">{stepInWords(kind, target)}</p>

@@ -1,16 +1,16 @@
 // A request that a content blocker stopped is statistics. To the page it looks like any request that got no answer.
 import type { Finding } from '../../../runtime/protocol/acting-link.ts';
 import type { PageFinding } from '../../page/effects/verdict.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 
 /** Learns from Chrome's log of the tab which requests were blocked. */
 export class Blockers {
-  readonly #tab: HeldTab;
+  readonly #tab: LeasedTab;
   readonly #blocked = new Set<string>();
   readonly #stop: () => void;
   #entries = 0;
 
-  constructor(tab: HeldTab) {
+  constructor(tab: LeasedTab) {
     this.#tab = tab;
     this.#stop = tab.cdpEvents.on(({ method, params }) => {
       if (method !== 'Log.entryAdded') return;

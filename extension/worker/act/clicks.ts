@@ -2,13 +2,13 @@ import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Finding, Step, Withheld } from '../../../runtime/protocol/acting-link.ts';
 import type { Target } from '../../../runtime/protocol/target.ts';
 import type { Frame } from '../frame.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { locate } from '../locate.ts';
+import { sendAndJudge } from './follow-up.ts';
 import { effect, mismatch, type Plan } from './plan.ts';
 import { AIMING_CHECKS, POINTER_CHECKS, pointAt, setOffFor } from './pointing.ts';
-import { sendAndJudge } from './sequel.ts';
 
-export function clickAndJudge(tab: HeldTab, frame: Frame, action = 'click'): Promise<Finding | Withheld> {
+export function clickAndJudge(tab: LeasedTab, frame: Frame, action = 'click'): Promise<Finding | Withheld> {
   return sendAndJudge(tab, {
     frame,
     async send() {
@@ -19,14 +19,14 @@ export function clickAndJudge(tab: HeldTab, frame: Frame, action = 'click'): Pro
   });
 }
 
-export async function planClick(tab: HeldTab, { action, target: wanted }: Step): Promise<Plan> {
+export async function planClick(tab: LeasedTab, { action, target: wanted }: Step): Promise<Plan> {
   const located = await locate(tab, wanted as Target);
   const { target, arrival } = await setOffFor(tab, located, action);
   const { frame } = located;
   return { frame, target, checks: AIMING_CHECKS, arrival, perform: () => clickAndJudge(tab, frame, action) };
 }
 
-export async function planHover(tab: HeldTab, step: Step): Promise<Plan> {
+export async function planHover(tab: LeasedTab, step: Step): Promise<Plan> {
   const located = await locate(tab, step.target as Target);
   const { frame } = located;
   const { target } = await pointAt(tab, located, 'hover');
@@ -37,7 +37,7 @@ export async function planHover(tab: HeldTab, step: Step): Promise<Plan> {
   return { frame, target, checks: POINTER_CHECKS, perform };
 }
 
-export async function planCheck(tab: HeldTab, step: Step): Promise<Plan> {
+export async function planCheck(tab: LeasedTab, step: Step): Promise<Plan> {
   const { frame, id } = await locate(tab, step.target as Target);
   const wanted = step.values[0] === 'true';
   const { box, state } = await frame.call('findBox', id, wanted);
@@ -76,3 +76,6 @@ export async function planCheck(tab: HeldTab, step: Step): Promise<Plan> {
   }
   return { frame, target: box, checks: AIMING_CHECKS, arrival, perform };
 }
+
+export const planDoubleClick = planClick;
+export const planRightClick = planClick;

@@ -1,14 +1,14 @@
 import type { Clip } from '../../page/act/clipboard.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 
 const REMEMBERED_SCOPES = 20;
 
 /** Each conversation's own clipboard. The person's is never read or written. */
 const clips = new Map<string, Clip>();
 
-export const clipboardOf = ({ scope }: HeldTab): Clip => clips.get(scope) ?? {};
+export const clipboardOf = ({ scope }: LeasedTab): Clip => clips.get(scope) ?? {};
 
-export function putOnClipboard({ scope }: HeldTab, clip: Clip): void {
+export function putOnClipboard({ scope }: LeasedTab, clip: Clip): void {
   clips.delete(scope);
   clips.set(scope, clip);
   if (clips.size > REMEMBERED_SCOPES) clips.delete(clips.keys().next().value as string);

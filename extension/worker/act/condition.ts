@@ -4,7 +4,7 @@ import { describeFrames, isPending, type UnreadFrame } from '../../../runtime/co
 import type { Condition, Phrase } from '../../../runtime/protocol/acting-link.ts';
 import type { Target } from '../../../runtime/protocol/target.ts';
 import type { Frame } from '../frame.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { bestMatches, locate } from '../locate.ts';
 import { inSubframes } from '../see/subframes.ts';
 import { pause } from '../signal.ts';
@@ -34,7 +34,7 @@ async function presenceOfText(frame: Frame, text: string): Promise<Presence> {
   };
 }
 
-async function presenceOfTarget(tab: HeldTab, target: Target): Promise<Presence> {
+async function presenceOfTarget(tab: LeasedTab, target: Target): Promise<Presence> {
   if (target.by === 'ref' || target.by === 'point') {
     const { frame, id } = await locate(tab, target);
     return { shown: await frame.call('isShown', id), unread: [] };
@@ -68,7 +68,7 @@ function isAt(url: string, pattern: string): boolean {
   });
 }
 
-async function check(tab: HeldTab, { text, gone, url, target, load }: Condition): Promise<Standing> {
+async function check(tab: LeasedTab, { text, gone, url, target, load }: Condition): Promise<Standing> {
   const top = await tab.frames.top();
   if (url && !(top.allowed && isAt(top.url, url))) return { unmet: ['the address is ', { address: top.url }] };
   if (load && !(await top.call('isLoaded'))) return { unmet: ['the page is still loading'] };
@@ -87,7 +87,7 @@ async function check(tab: HeldTab, { text, gone, url, target, load }: Condition)
 }
 
 /** How the condition stands just now. */
-export async function standingOf(tab: HeldTab, condition: Condition): Promise<Standing> {
+export async function standingOf(tab: LeasedTab, condition: Condition): Promise<Standing> {
   try {
     return await check(tab, condition);
   } catch (error) {
@@ -98,7 +98,7 @@ export async function standingOf(tab: HeldTab, condition: Condition): Promise<St
 }
 
 export async function waitFor(
-  tab: HeldTab,
+  tab: LeasedTab,
   condition: Condition,
   timeoutMs: number,
   signal: AbortSignal,

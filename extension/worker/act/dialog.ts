@@ -1,17 +1,17 @@
 import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Finding, Step } from '../../../runtime/protocol/acting-link.ts';
 import { dialogInWords } from '../happenings.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { Blockers } from './blockers.ts';
+import { askIfReadable, FollowUp, joined, lastFrames } from './follow-up.ts';
 import { effect, type Plan } from './plan.ts';
-import { askIfReadable, joined, lastFrames, Sequel } from './sequel.ts';
 
 const OPENING_MS = 300;
 const START_MS = 1000;
 const LEAVING_MS = 5000;
 
-export async function planDialog(tab: HeldTab, { values: [answer], text }: Step): Promise<Plan> {
-  using opening = new Sequel(tab);
+export async function planDialog(tab: LeasedTab, { values: [answer], text }: Step): Promise<Plan> {
+  using opening = new FollowUp(tab);
   const dialog = await opening.until(() => tab.control.dialog, OPENING_MS);
   if (!dialog) {
     const why = tab.control.stuck
@@ -23,7 +23,7 @@ export async function planDialog(tab: HeldTab, { values: [answer], text }: Step)
   const accept = answer === 'accept';
   const perform = async (): Promise<Finding> => {
     if (tab.control.dialog !== dialog) throw new Refusal('STALE_REF', 'That dialog has closed. Observe again.');
-    using sequel = new Sequel(tab);
+    using followUp = new FollowUp(tab);
     using blockers = new Blockers(tab);
     await tab.input.answerDialog(accept, text);
     if (tab.control.dialog === dialog) tab.control.dialog = undefined;
@@ -39,8 +39,8 @@ export async function planDialog(tab: HeldTab, { values: [answer], text }: Step)
     const findings = [
       effect('dialog', `the ${dialog.type} dialog was ${accept ? 'accepted' : 'dismissed'}`),
       failure && failure.finding !== 'nothing' ? failure : undefined,
-      await sequel.navigation(resumed === 'leaving' ? undefined : [0], startMs),
-      sequel.sideEffects(),
+      await followUp.navigation(resumed === 'leaving' ? undefined : [0], startMs),
+      followUp.sideEffects(),
     ].filter((each) => each !== undefined);
     const decisive = findings.find(({ finding }) => finding !== 'effect');
     const all = findings.reduce((first, second) => joined(first, second) as Finding);

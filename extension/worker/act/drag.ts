@@ -3,19 +3,19 @@ import type { Finding, Step, Withheld } from '../../../runtime/protocol/acting-l
 import type { Point } from '../../../runtime/protocol/page-link.ts';
 import type { Target } from '../../../runtime/protocol/target.ts';
 import type { Frame } from '../frame.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { type Located, locate, toTop } from '../locate.ts';
 import { pause } from '../signal.ts';
+import { sendAndJudge } from './follow-up.ts';
 import { effect, type Plan } from './plan.ts';
 import { POINTER_CHECKS, pointAt, reach } from './pointing.ts';
-import { sendAndJudge } from './sequel.ts';
 
 /** Pages lift an item only after the pointer has gone a few pixels, in a few moves. */
 const LIFT = [3, 8, 14];
 const TRAVEL = [0.5, 0.85, 1, 1];
 const HAND_OVER_MS = 3000;
 
-async function carry(tab: HeldTab, source: Frame, from: Point, zone: Located): Promise<void> {
+async function carry(tab: LeasedTab, source: Frame, from: Point, zone: Located): Promise<void> {
   const { input } = tab;
   let data: Protocol.Input.DragData | undefined;
   let entered = false;
@@ -61,7 +61,7 @@ async function carry(tab: HeldTab, source: Frame, from: Point, zone: Located): P
   }
 }
 
-export async function planDrag(tab: HeldTab, step: Step): Promise<Plan> {
+export async function planDrag(tab: LeasedTab, step: Step): Promise<Plan> {
   const [item, zone] = await Promise.all([locate(tab, step.target as Target), locate(tab, step.to as Target)]);
   const { frame } = item;
   await reach(zone);

@@ -1,14 +1,18 @@
 import type { Finding, Withheld } from '../../../runtime/protocol/acting-link.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import type { Located } from '../locate.ts';
 import { fileNameOf } from './accept.ts';
+import { sendAndJudge } from './follow-up.ts';
 import { pointAt } from './pointing.ts';
-import { sendAndJudge } from './sequel.ts';
 
 const COPY_OR_LINK_OR_MOVE = 1 | 2 | 16;
 
 /** Drags files onto an element, as from a file manager. Nothing, and no drop, where it does not take them. */
-export async function dropFiles(tab: HeldTab, zone: Located, files: string[]): Promise<Finding | Withheld | undefined> {
+export async function dropFiles(
+  tab: LeasedTab,
+  zone: Located,
+  files: string[],
+): Promise<Finding | Withheld | undefined> {
   const { frame, id } = zone;
   const { input } = tab;
   const { point } = await pointAt(tab, zone, 'upload');

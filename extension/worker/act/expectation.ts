@@ -1,11 +1,11 @@
 import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Finding, Phrase, Step } from '../../../runtime/protocol/acting-link.ts';
 import type { Frame } from '../frame.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { Blockers } from './blockers.ts';
 import { type Standing, waitFor } from './condition.ts';
+import { isPageStopped } from './follow-up.ts';
 import { effect, mismatch } from './plan.ts';
-import { isPageStopped } from './sequel.ts';
 
 const EXPECT_MS = 5000;
 
@@ -26,7 +26,7 @@ function contradicts({ finding, evidence, detail }: Finding, text: string | unde
   return !(evidence === 'validation' && detail.some(names));
 }
 
-async function failureSince(tab: HeldTab, frame: Frame | undefined): Promise<Finding | undefined> {
+async function failureSince(tab: LeasedTab, frame: Frame | undefined): Promise<Finding | undefined> {
   if (!frame || frame.gone) return undefined;
   using blockers = new Blockers(tab);
   try {
@@ -40,7 +40,7 @@ async function failureSince(tab: HeldTab, frame: Frame | undefined): Promise<Fin
 
 /** An `expect` that is met verifies a step, unless it held before the input or the step is known to have failed. */
 export async function withExpectation(
-  tab: HeldTab,
+  tab: LeasedTab,
   { expect, found, heldBefore, frame }: Expecting,
   signal: AbortSignal,
 ): Promise<Finding> {

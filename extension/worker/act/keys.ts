@@ -1,12 +1,12 @@
 import { type Chord, parseChord } from '../../../runtime/common/keys.ts';
 import type { Finding, Step, Withheld } from '../../../runtime/protocol/acting-link.ts';
 import type { Frame } from '../frame.ts';
-import type { HeldTab } from '../held-tab.ts';
 import { isMac } from '../input.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { locate, locateFocus } from '../locate.ts';
 import { clipboardOf, putOnClipboard } from './clipboard.ts';
+import { sendAndJudge } from './follow-up.ts';
 import { effect, type Plan } from './plan.ts';
-import { sendAndJudge } from './sequel.ts';
 import { pasteText, reachField } from './text-input.ts';
 
 type Transfer = 'copy' | 'cut' | 'paste';
@@ -18,7 +18,7 @@ function transferOf({ modifiers, key }: Chord): Transfer | undefined {
   return mod ? ({ KeyC: 'copy', KeyX: 'cut', KeyV: 'paste' } as Record<string, Transfer>)[key.code] : undefined;
 }
 
-async function transfer(tab: HeldTab, frame: Frame, chord: Chord, kind: Transfer): Promise<Finding | Withheld> {
+async function transfer(tab: LeasedTab, frame: Frame, chord: Chord, kind: Transfer): Promise<Finding | Withheld> {
   let copied = false;
   const send = async (): Promise<void> => {
     // With no key code the page sees the chord, and Chrome does not run its command on the person's clipboard.
@@ -44,7 +44,7 @@ async function transfer(tab: HeldTab, frame: Frame, chord: Chord, kind: Transfer
 const isSelectAll = ({ modifiers, key }: Chord): boolean =>
   key.code === 'KeyA' && modifiers.join() === (isMac ? 'Meta' : 'Control');
 
-async function pressAndJudge(tab: HeldTab, frame: Frame, chord: Chord): Promise<Finding | Withheld> {
+async function pressAndJudge(tab: LeasedTab, frame: Frame, chord: Chord): Promise<Finding | Withheld> {
   const result = await sendAndJudge(tab, {
     frame,
     send: () => tab.input.press(chord),
@@ -55,7 +55,7 @@ async function pressAndJudge(tab: HeldTab, frame: Frame, chord: Chord): Promise<
   return wasSo ? effect('selection', 'all of its text is selected') : result;
 }
 
-export async function planPress(tab: HeldTab, { target: wanted, values: [written = ''] }: Step): Promise<Plan> {
+export async function planPress(tab: LeasedTab, { target: wanted, values: [written = ''] }: Step): Promise<Plan> {
   const chord = parseChord(written, isMac);
   const { frame, id } = wanted ? await locate(tab, wanted) : await locateFocus(tab);
   if (wanted && id !== undefined) await reachField(frame, id);

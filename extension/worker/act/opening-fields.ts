@@ -2,12 +2,12 @@
 import type { Finding, Withheld } from '../../../runtime/protocol/acting-link.ts';
 import type { Named } from '../../../runtime/protocol/target.ts';
 import type { Frame } from '../frame.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { withheldBy } from '../withholding.ts';
+import { sendAndJudge } from './follow-up.ts';
 import { mismatch } from './plan.ts';
 import { pointAt } from './pointing.ts';
 import { planSelect } from './select.ts';
-import { sendAndJudge } from './sequel.ts';
 import { pressKey } from './text-input.ts';
 
 /** Twenty years, in a calendar that turns only by the month. */
@@ -16,13 +16,13 @@ const MOST_TURNS = 240;
 /** Fills a field that has opened on the way. */
 export type FillPart = (id: number, text: string) => Promise<Finding | Withheld>;
 
-async function press(tab: HeldTab, frame: Frame, id: number): Promise<void> {
+async function press(tab: LeasedTab, frame: Frame, id: number): Promise<void> {
   await pointAt(tab, { frame, id }, 'part');
   await tab.input.click('left', 1);
 }
 
 /** Once some of a step's input has gone out, a part that is refused makes the step a failure and not a refusal. */
-export async function inParts(tab: HeldTab, work: () => Promise<Finding | Withheld>): Promise<Finding | Withheld> {
+export async function inParts(tab: LeasedTab, work: () => Promise<Finding | Withheld>): Promise<Finding | Withheld> {
   const sentBefore = tab.input.sent;
   const result = await work().catch((error) => {
     tab.requireHeld();
@@ -34,14 +34,14 @@ export async function inParts(tab: HeldTab, work: () => Promise<Finding | Withhe
     : result;
 }
 
-export async function confirmAndClosePicker(tab: HeldTab, frame: Frame): Promise<Finding> {
+export async function confirmAndClosePicker(tab: LeasedTab, frame: Frame): Promise<Finding> {
   const confirm = await frame.call('findConfirmButton');
   if (confirm !== null) await press(tab, frame, confirm);
   return frame.call('closePicker');
 }
 
 /** Turns the open calendar to the day's month and presses the day. */
-export async function pickDay(tab: HeldTab, frame: Frame, year: number, fillPart: FillPart): Promise<Finding> {
+export async function pickDay(tab: LeasedTab, frame: Frame, year: number, fillPart: FillPart): Promise<Finding> {
   let shown: number | undefined;
   let mayFillYear = true;
   for (let turns = 0; turns < MOST_TURNS; turns++) {
@@ -67,13 +67,13 @@ export async function pickDay(tab: HeldTab, frame: Frame, year: number, fillPart
   return mismatch('value', `its calendar was turned ${MOST_TURNS} times and is not there yet. Fill it again to go on`);
 }
 
-async function selectIn(tab: HeldTab, { handle }: Named, label: string): Promise<Finding | Withheld> {
+async function selectIn(tab: LeasedTab, { handle }: Named, label: string): Promise<Finding | Withheld> {
   return (await planSelect(tab, { action: 'select', target: { by: 'ref', handle }, values: [label] })).perform();
 }
 
 /** Opens the cell under the pointer with a click, a double click or F2, fills its editor, and ends the edit. */
 export async function editCell(
-  tab: HeldTab,
+  tab: LeasedTab,
   frame: Frame,
   text: string,
   fillPart: FillPart,

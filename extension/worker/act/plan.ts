@@ -1,7 +1,7 @@
 import type { Finding, Step, Withheld } from '../../../runtime/protocol/acting-link.ts';
 import type { Named } from '../../../runtime/protocol/target.ts';
 import type { Frame } from '../frame.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 
 /** A step that has passed its checks. No input has been sent. */
 export interface Plan {
@@ -13,7 +13,7 @@ export interface Plan {
   perform(): Promise<Finding | Withheld>;
 }
 
-export type Planner = (tab: HeldTab, step: Step) => Promise<Plan>;
+export type Planner = (tab: LeasedTab, step: Step) => Promise<Plan>;
 
 export const effect = (evidence: string, ...detail: Finding['detail']): Finding => ({
   finding: 'effect',

@@ -2,7 +2,7 @@ import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Aim, Point } from '../../../runtime/protocol/page-link.ts';
 import type { Named } from '../../../runtime/protocol/target.ts';
 import type { Frame } from '../frame.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { hasParent, type Located } from '../locate.ts';
 
 export const AIMING_CHECKS = ['meaning', 'visible', 'enabled', 'still', 'hit test'];
@@ -26,7 +26,7 @@ export async function reach({ frame, id, at }: Located): Promise<void> {
 
 /** Brings the pointer to rest on the element, and arms the step in its frame. */
 export async function pointAt(
-  tab: HeldTab,
+  tab: LeasedTab,
   { frame, id, at }: Located,
   action: string,
   onAimed?: () => void,
@@ -66,7 +66,7 @@ export async function pointAt(
  * broker syncs its journal; input must wait for `arrival`, which refuses if the second test fails.
  */
 export async function setOffFor(
-  tab: HeldTab,
+  tab: LeasedTab,
   located: Located,
   action: string,
 ): Promise<{ target: Named; arrival: Promise<unknown> }> {

@@ -1,11 +1,11 @@
 import type { Step } from '../../../runtime/protocol/acting-link.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { locate } from '../locate.ts';
+import { sendAndJudge } from './follow-up.ts';
 import type { Plan } from './plan.ts';
 import { pointAt } from './pointing.ts';
-import { sendAndJudge } from './sequel.ts';
 
-export async function planScroll(tab: HeldTab, { target: wanted, values: [direction] }: Step): Promise<Plan> {
+export async function planScroll(tab: LeasedTab, { target: wanted, values: [direction] }: Step): Promise<Plan> {
   const { frame, id } = wanted ? await locate(tab, wanted) : { frame: await tab.frames.top(), id: undefined };
   const target = id === undefined ? null : await frame.call('requireShown', id);
   const perform = async () => {
@@ -18,7 +18,7 @@ export async function planScroll(tab: HeldTab, { target: wanted, values: [direct
   return { frame, target, checks: target ? ['meaning', 'visible'] : [], perform };
 }
 
-export async function planWheel(tab: HeldTab, { target: wanted, values: [across, down] }: Step): Promise<Plan> {
+export async function planWheel(tab: LeasedTab, { target: wanted, values: [across, down] }: Step): Promise<Plan> {
   const middle = async () => ({ by: 'point' as const, ...(await (await tab.frames.top()).call('middle')) });
   const located = await locate(tab, wanted ?? (await middle()));
   const { frame } = located;

@@ -2,7 +2,7 @@
 import type { Named } from '../../../runtime/protocol/target.ts';
 import type { Offer } from '../../page/act/lists/api.ts';
 import type { Frame } from '../frame.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { pause } from '../signal.ts';
 import { planFill } from './text.ts';
 
@@ -17,12 +17,12 @@ type Missing = Extract<Offer, { offered: number }>;
 export const isMissing = (offer: Offer): offer is Missing => 'offered' in offer;
 
 export class Seeker {
-  readonly #tab: HeldTab;
+  readonly #tab: LeasedTab;
   readonly #frame: Frame;
   /** The search field that was typed into, and what it held before. */
   #searched: { field: Named; text: string } | undefined;
 
-  constructor(tab: HeldTab, frame: Frame) {
+  constructor(tab: LeasedTab, frame: Frame) {
     this.#tab = tab;
     this.#frame = frame;
   }

@@ -2,15 +2,15 @@ import { quote } from '../../../runtime/common/quote.ts';
 import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Finding, Step, Withheld } from '../../../runtime/protocol/acting-link.ts';
 import type { Target } from '../../../runtime/protocol/target.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { locate } from '../locate.ts';
 import { assessRisk } from '../person/risk.ts';
 import type { Plan } from './plan.ts';
 import { POINTER_CHECKS, pointAt, reach } from './pointing.ts';
 import { isAsWritten, Selection } from './selection.ts';
-import { nudgePlan, planFill } from './text.ts';
+import { keyStepPlan, planFill } from './text.ts';
 
-export async function planSelect(tab: HeldTab, step: Step): Promise<Plan> {
+export async function planSelect(tab: LeasedTab, step: Step): Promise<Plan> {
   const { frame, id } = await locate(tab, step.target as Target);
   const found = await frame.call('findList', id, step.values);
   const { list } = found;
@@ -27,7 +27,7 @@ export async function planSelect(tab: HeldTab, step: Step): Promise<Plan> {
         );
     }
     await reach(located);
-    return nudgePlan(tab, frame, list, await frame.call('armList', located.id, step.values));
+    return keyStepPlan(tab, frame, list, await frame.call('armList', located.id, step.values));
   }
   const isOpen = await frame.call('isListOpen');
   const { risk } = await assessRisk(tab, step, list.handle);

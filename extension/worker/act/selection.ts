@@ -4,16 +4,16 @@ import { quote } from '../../../runtime/common/quote.ts';
 import type { Finding, Phrase, Step, Withheld } from '../../../runtime/protocol/acting-link.ts';
 import type { Entry } from '../../page/act/lists/api.ts';
 import type { Frame } from '../frame.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { assessRisk } from '../person/risk.ts';
 import { pause } from '../signal.ts';
 import { DocumentGone, Withholding, withheldBy } from '../withholding.ts';
 import { clickAndJudge } from './clicks.ts';
+import { sendAndJudge } from './follow-up.ts';
 import { planPress } from './keys.ts';
 import { effect, mismatch } from './plan.ts';
 import { pointAt } from './pointing.ts';
 import { isMissing, Seeker } from './seeking.ts';
-import { sendAndJudge } from './sequel.ts';
 
 const PATH_SEPARATOR = /\s+[/>›→]\s+|\s*[>›→]\s*/;
 /** How long a branch may take to show its children, and a list to close. */
@@ -35,7 +35,7 @@ export function isAsWritten({ values }: Step, label: string): boolean {
 }
 
 export class Selection {
-  readonly #tab: HeldTab;
+  readonly #tab: LeasedTab;
   readonly #frame: Frame;
   readonly #step: Step;
   readonly #seeker: Seeker;
@@ -44,7 +44,7 @@ export class Selection {
   #shouldClose = false;
   #wasAskedAbout = false;
 
-  constructor(tab: HeldTab, frame: Frame, step: Step) {
+  constructor(tab: LeasedTab, frame: Frame, step: Step) {
     this.#tab = tab;
     this.#frame = frame;
     this.#step = step;

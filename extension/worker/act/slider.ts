@@ -4,9 +4,9 @@ import { quote } from '../../../runtime/common/quote.ts';
 import type { Finding, Withheld } from '../../../runtime/protocol/acting-link.ts';
 import type { Thumb, ThumbState } from '../../page/act/sliders.ts';
 import type { Frame } from '../frame.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
+import { sendAndJudge } from './follow-up.ts';
 import { pointAt } from './pointing.ts';
-import { sendAndJudge } from './sequel.ts';
 import { pressKey } from './text-input.ts';
 
 /** Past these many presses of an arrow, the page keys are tried, then the pointer, and then the step gives up. */
@@ -24,13 +24,13 @@ const PAGING: Keys = { more: 'PageUp', less: 'PageDown' };
 
 /** One thumb on its way. Each move is read back, since only the page knows how far a key takes it. */
 class ThumbMover {
-  readonly #tab: HeldTab;
+  readonly #tab: LeasedTab;
   readonly #frame: Frame;
   readonly #index: number;
   readonly #thumb: Thumb;
   #state: ThumbState;
 
-  constructor(tab: HeldTab, frame: Frame, index: number, thumb: Thumb) {
+  constructor(tab: LeasedTab, frame: Frame, index: number, thumb: Thumb) {
     this.#tab = tab;
     this.#frame = frame;
     this.#index = index;
@@ -124,7 +124,7 @@ class ThumbMover {
 }
 
 /** `order` has the thumbs that are to move. */
-export async function moveThumbs(tab: HeldTab, frame: Frame, order: number[]): Promise<Finding | Withheld> {
+export async function moveThumbs(tab: LeasedTab, frame: Frame, order: number[]): Promise<Finding | Withheld> {
   let offered: string[] = [];
   const send = async (): Promise<void> => {
     for (const index of order) {

@@ -5,45 +5,20 @@ import type { actingMethods, Finding, Phrase, Ready, Step, Withheld } from '../.
 import type { Named } from '../../../runtime/protocol/target.ts';
 import type { Frame } from '../frame.ts';
 import { inWords } from '../happenings.ts';
-import type { HeldTab, TabCommands } from '../held-tab.ts';
+import type { LeasedTab, TabCommands } from '../leased-tab.ts';
 import { locate } from '../locate.ts';
 import { type Assessment, assessRisk } from '../person/risk.ts';
 import { orNothing } from '../see/reach.ts';
 import { pause, Signal } from '../signal.ts';
 import { withheldBy } from '../withholding.ts';
-import { planCheck, planClick, planHover } from './clicks.ts';
+import * as planners from './all.ts';
 import { putOnClipboard } from './clipboard.ts';
 import { standingOf, waitFor } from './condition.ts';
-import { planDialog } from './dialog.ts';
-import { planDrag } from './drag.ts';
 import { withExpectation } from './expectation.ts';
-import { planPress } from './keys.ts';
 import { planNavigate } from './navigate.ts';
 import type { Plan, Planner } from './plan.ts';
-import { planScroll, planWheel } from './scroll.ts';
-import { planSelect } from './select.ts';
-import { planAddition, planFill, planSelectText } from './text.ts';
-import { planUpload } from './upload.ts';
 
-const PLANNERS: Record<Step['action'], Planner> = {
-  click: planClick,
-  double_click: planClick,
-  right_click: planClick,
-  hover: planHover,
-  fill: planFill,
-  type: planAddition,
-  paste: planAddition,
-  press: planPress,
-  check: planCheck,
-  select: planSelect,
-  select_text: planSelectText,
-  scroll: planScroll,
-  wheel: planWheel,
-  drag: planDrag,
-  upload: planUpload,
-  dialog: planDialog,
-  navigate: planNavigate,
-};
+const PLANNERS: Record<Step['action'], Planner> = { ...planners, navigate: planNavigate };
 
 /** How long a refusal that may pass by itself is held back. */
 const PASSING_MS = 2500;
@@ -60,20 +35,20 @@ interface Stepping {
   late: Phrase[];
 }
 
-const steppings = new WeakMap<HeldTab, Stepping>();
-const steppingOf = (tab: HeldTab): Stepping => steppings.get(tab) as Stepping;
+const steppings = new WeakMap<LeasedTab, Stepping>();
+const steppingOf = (tab: LeasedTab): Stepping => steppings.get(tab) as Stepping;
 
 /** A step's input is about to be sent. */
-export const stepBegun = new Signal<[tab: HeldTab, action: Step['action'], target: Named | null]>();
+export const stepBegun = new Signal<[tab: LeasedTab, action: Step['action'], target: Named | null]>();
 
-export function isStepping(tab: HeldTab, action?: Step['action']): boolean {
+export function isStepping(tab: LeasedTab, action?: Step['action']): boolean {
   const { running, endedAt = -AFTERMATH_MS } = steppingOf(tab);
   return action ? running === action : running !== undefined || performance.now() - endedAt < AFTERMATH_MS;
 }
 
-export const stepIsOver = (tab: HeldTab): Promise<unknown> => steppingOf(tab).queue;
+export const stepIsOver = (tab: LeasedTab): Promise<unknown> => steppingOf(tab).queue;
 
-export function followSteps(tab: HeldTab): void {
+export function followSteps(tab: LeasedTab): void {
   const stepping: Stepping = { endedAt: undefined, queue: Promise.resolve(), frames: new Set(), late: [] };
   steppings.set(tab, stepping);
   tab.notices.on((notice) => notice.notice === 'copied' && putOnClipboard(tab, { 'text/plain': notice.text }));
@@ -85,7 +60,7 @@ export function followSteps(tab: HeldTab): void {
   });
 }
 
-async function plan(tab: HeldTab, step: Step, signal: AbortSignal): Promise<Plan> {
+async function plan(tab: LeasedTab, step: Step, signal: AbortSignal): Promise<Plan> {
   for (const deadline = performance.now() + PASSING_MS; ; await pause(25)) {
     try {
       return await PLANNERS[step.action](tab, step);
@@ -96,21 +71,21 @@ async function plan(tab: HeldTab, step: Step, signal: AbortSignal): Promise<Plan
 }
 
 /** Chrome tells nobody of its own questions, and drops the page's input while one is up. */
-function adviceOnQuestion({ control: { chromeQuestion } }: HeldTab): string | undefined {
+function adviceOnQuestion({ control: { chromeQuestion } }: LeasedTab): string | undefined {
   return (
     chromeQuestion &&
     `Chrome is most likely asking ${chromeQuestion}. Only the person can answer that: use browser_handoff.`
   );
 }
 
-function refusalFor(tab: HeldTab, error: unknown): Withheld {
+function refusalFor(tab: LeasedTab, error: unknown): Withheld {
   const withheld = withheldBy(error);
   const advice = withheld.code === 'UNSTABLE' && adviceOnQuestion(tab);
   return advice ? { code: 'DIALOG_OPEN', why: [`The page takes no input. ${advice}`] } : withheld;
 }
 
 /** A cancelled command is over before the next begins, or it would go on sending under that one's signal. */
-function inTurn<Result>(tab: HeldTab, signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
+function inTurn<Result>(tab: LeasedTab, signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
   const stepping = steppingOf(tab);
   const result = stepping.queue.then(async () => {
     await stepping.prepared?.plan.arrival?.catch(() => {});
@@ -121,7 +96,7 @@ function inTurn<Result>(tab: HeldTab, signal: AbortSignal, work: () => Promise<R
   return result;
 }
 
-async function prepare(tab: HeldTab, action: string, step: Step, signal: AbortSignal): Promise<Ready | Withheld> {
+async function prepare(tab: LeasedTab, action: string, step: Step, signal: AbortSignal): Promise<Ready | Withheld> {
   try {
     // A ref is judged while its checks run, which saves a trip to the page.
     const aimed = step.target?.by === 'ref' ? step.target.handle : undefined;
@@ -145,7 +120,7 @@ async function prepare(tab: HeldTab, action: string, step: Step, signal: AbortSi
   }
 }
 
-async function dispatch(tab: HeldTab, action: string, signal: AbortSignal): Promise<Finding | Withheld> {
+async function dispatch(tab: LeasedTab, action: string, signal: AbortSignal): Promise<Finding | Withheld> {
   const stepping = steppingOf(tab);
   const { prepared } = stepping;
   // Taken before anything is sent, so that asking twice cannot send twice.

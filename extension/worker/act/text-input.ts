@@ -3,11 +3,11 @@ import { keyFor, parseChord } from '../../../runtime/common/keys.ts';
 import type { Named } from '../../../runtime/protocol/target.ts';
 import type { Clip } from '../../page/act/clipboard.ts';
 import type { Frame } from '../frame.ts';
-import type { HeldTab } from '../held-tab.ts';
 import { isMac } from '../input.ts';
+import type { LeasedTab } from '../leased-tab.ts';
+import { sendAndJudge } from './follow-up.ts';
 import type { Plan } from './plan.ts';
 import { reach } from './pointing.ts';
-import { sendAndJudge } from './sequel.ts';
 
 export const FIELD_CHECKS = ['meaning', 'visible', 'enabled', 'editable', 'hit test', 'focus'];
 /** From here on, Chrome takes noticeably long to insert the lines one by one. */
@@ -17,17 +17,17 @@ export const END_OF_TEXT = isMac ? 'Meta+ArrowDown' : 'Control+End';
 /** A part of a step's input. The focus is checked between any two. */
 export type Piece = () => Promise<void>;
 
-export const pressKey = (tab: HeldTab, chord: string): Promise<void> => tab.input.press(parseChord(chord, isMac));
+export const pressKey = (tab: LeasedTab, chord: string): Promise<void> => tab.input.press(parseChord(chord, isMac));
 
 export const hasManyLines = (text: string): boolean => text.split('\n', MANY_LINES).length === MANY_LINES;
 
 /** One character as its key, or as an input method would give it. A tab key would leave the field. */
-function typeOne(tab: HeldTab, character: string): Promise<void> {
+function typeOne(tab: LeasedTab, character: string): Promise<void> {
   const key = character.length === 1 && character !== '\t' ? keyFor(character) : undefined;
   return key ? tab.input.press({ modifiers: [], key }) : tab.input.insert(character);
 }
 
-export function keysFor(tab: HeldTab, text: string): Piece[] {
+export function keysFor(tab: LeasedTab, text: string): Piece[] {
   const graphemes = new Intl.Segmenter().segment(text.replace(/\r\n?/g, '\n'));
   return [...graphemes].map(
     ({ segment }) =>
@@ -36,7 +36,7 @@ export function keysFor(tab: HeldTab, text: string): Piece[] {
   );
 }
 
-export async function insertText(tab: HeldTab, frame: Frame, text: string): Promise<void> {
+export async function insertText(tab: LeasedTab, frame: Frame, text: string): Promise<void> {
   if (!hasManyLines(text)) return tab.input.insert(text);
   tab.input.count();
   const rest = await frame.call('insertLines', text.replace(/\r\n?/g, '\n'));
@@ -44,13 +44,13 @@ export async function insertText(tab: HeldTab, frame: Frame, text: string): Prom
 }
 
 /** Offers the page a paste, and inserts the text if the page does not take it. */
-export async function pasteText(tab: HeldTab, frame: Frame, clip: Clip): Promise<void> {
+export async function pasteText(tab: LeasedTab, frame: Frame, clip: Clip): Promise<void> {
   tab.input.count();
   if (await frame.call('paste', clip)) await insertText(tab, frame, clip['text/plain'] ?? '');
 }
 
 /** Where a code editor does not show all of its text, selects it to read it, and leaves the caret at the end. */
-export async function readCodeEditor(tab: HeldTab, frame: Frame): Promise<void> {
+export async function readCodeEditor(tab: LeasedTab, frame: Frame): Promise<void> {
   if (await frame.call('isEditorConfirmed')) return;
   await pressKey(tab, 'Mod+A');
   await frame.call('noteEditorText');
@@ -66,7 +66,7 @@ export async function sendPieces(frame: Frame, pieces: Piece[]): Promise<void> {
 }
 
 export function textPlan(
-  tab: HeldTab,
+  tab: LeasedTab,
   frame: Frame,
   target: Named | null,
   send: () => Promise<void>,

@@ -5,16 +5,16 @@ import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Finding, Step, Withheld } from '../../../runtime/protocol/acting-link.ts';
 import type { Named, Target } from '../../../runtime/protocol/target.ts';
 import { mayBeDateOrTime } from '../../page/act/formatting.ts';
-import type { Nudging } from '../../page/act/nudge.ts';
+import type { KeyStepping } from '../../page/act/key-step.ts';
 import type { ArmedText } from '../../page/act/typing.ts';
 import type { Frame } from '../frame.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { locate, locateFocus } from '../locate.ts';
 import { clipboardOf } from './clipboard.ts';
+import { sendAndJudge } from './follow-up.ts';
 import { confirmAndClosePicker, editCell, type FillPart, inParts, pickDay } from './opening-fields.ts';
 import { effect, type Plan } from './plan.ts';
 import { pointAt, reach } from './pointing.ts';
-import { sendAndJudge } from './sequel.ts';
 import { moveThumbs } from './slider.ts';
 import {
   END_OF_TEXT,
@@ -47,7 +47,7 @@ const FOCUSED_FIELD = `(() => {
  * Whether the field with the focus listens for keys and not for text, and so may build its value from them.
  * Only the debugger can list an element's listeners.
  */
-async function hearsOnlyKeys(tab: HeldTab): Promise<boolean> {
+async function hearsOnlyKeys(tab: LeasedTab): Promise<boolean> {
   const objectGroup = 'reins-field';
   const [, { result }] = await Promise.all([
     tab.cdp('Runtime.releaseObjectGroup', { objectGroup }),
@@ -59,7 +59,7 @@ async function hearsOnlyKeys(tab: HeldTab): Promise<boolean> {
   return hears(/^key(?:down|press|up)$/) && !hears(/^(?:before)?input$/);
 }
 
-async function piecesFor(tab: HeldTab, frame: Frame, { kind, wasEmpty }: ArmedText, text: string): Promise<Piece[]> {
+async function piecesFor(tab: LeasedTab, frame: Frame, { kind, wasEmpty }: ArmedText, text: string): Promise<Piece[]> {
   // An editor keeps a selection of its own, and may show only part of its text.
   const selectAll = () => pressKey(tab, 'Mod+A');
   const erase = () => pressKey(tab, 'Backspace');
@@ -83,21 +83,21 @@ async function piecesFor(tab: HeldTab, frame: Frame, { kind, wasEmpty }: ArmedTe
   return [...(wasEmpty || kind === 'code boxes' ? [] : [erase]), ...keysFor(tab, text)];
 }
 
-export function nudgePlan(tab: HeldTab, frame: Frame, target: Named, nudging: Nudging): Plan {
+export function keyStepPlan(tab: LeasedTab, frame: Frame, target: Named, stepping: KeyStepping): Plan {
   const plan = { frame, target, checks: FIELD_CHECKS };
-  if ('already' in nudging) return { ...plan, perform: async () => effect('value', ...nudging.already, ' already') };
+  if ('already' in stepping) return { ...plan, perform: async () => effect('value', ...stepping.already, ' already') };
   const send = async (): Promise<void> => {
-    if (nudging.keys.length === 0) await frame.call('announceWithoutKey');
-    for (const name of nudging.keys) await pressKey(tab, name);
+    if (stepping.keys.length === 0) await frame.call('announceWithoutKey');
+    for (const name of stepping.keys) await pressKey(tab, name);
   };
   return {
     ...plan,
-    perform: () => sendAndJudge(tab, { frame, send, conclude: () => frame.call('concludeNudge'), readsBack: true }),
+    perform: () => sendAndJudge(tab, { frame, send, conclude: () => frame.call('concludeKeyStep'), readsBack: true }),
   };
 }
 
 /** A date or time that is typed leaves its picker open over the page, and often counts only once that has closed. */
-function withPickerClosed(tab: HeldTab, frame: Frame, plan: Plan): Plan {
+function withPickerClosed(tab: LeasedTab, frame: Frame, plan: Plan): Plan {
   const perform = async (): Promise<Finding | Withheld> => {
     const typed = await plan.perform();
     const holds = 'finding' in typed && typed.finding === 'effect';
@@ -108,7 +108,7 @@ function withPickerClosed(tab: HeldTab, frame: Frame, plan: Plan): Plan {
 }
 
 export async function planFill(
-  tab: HeldTab,
+  tab: LeasedTab,
   { target, values: [text = ''], next }: Pick<Step, 'target' | 'values' | 'next'>,
 ): Promise<Plan> {
   const { frame, id } = await locate(tab, target as Target);
@@ -125,8 +125,8 @@ export async function planFill(
   switch (armed.way) {
     case 'already':
       return planOf(async () => effect('value', ...armed.detail, ' already'));
-    case 'nudge':
-      return nudgePlan(tab, frame, field, armed.nudging);
+    case 'keyStep':
+      return keyStepPlan(tab, frame, field, armed.stepping);
     case 'thumbs':
       return planOf(() => inParts(tab, () => moveThumbs(tab, frame, armed.order)));
     case 'cell':
@@ -152,7 +152,7 @@ export async function planFill(
 }
 
 /** type and paste add to what is there. With no target they go to the focus, at its caret. */
-export async function planAddition(tab: HeldTab, { action, target, values: [given] }: Step): Promise<Plan> {
+async function planAddition(tab: LeasedTab, { action, target, values: [given] }: Step): Promise<Plan> {
   const clip = given === undefined ? clipboardOf(tab) : { 'text/plain': given };
   const text = clip['text/plain'] ?? '';
   if (!text)
@@ -162,7 +162,7 @@ export async function planAddition(tab: HeldTab, { action, target, values: [give
   const id = found?.field.handle.id;
   if (id !== undefined && (target || found?.kind === 'stepped')) await reachField(frame, id);
   if (found?.kind === 'stepped') {
-    return nudgePlan(tab, frame, found.field, await frame.call('armStepped', found.field.handle.id, text));
+    return keyStepPlan(tab, frame, found.field, await frame.call('armStepped', found.field.handle.id, text));
   }
   const request = { action: action === 'type' ? 'type' : 'paste', text, atCaret: !target } as const;
   const { kind, readsBack, atEnd } = await frame.call('armText', id, request);
@@ -176,7 +176,7 @@ export async function planAddition(tab: HeldTab, { action, target, values: [give
   return textPlan(tab, frame, found?.field ?? null, () => sendPieces(frame, pieces), readsBack);
 }
 
-export async function planSelectText(tab: HeldTab, { target, values: [words] }: Step): Promise<Plan> {
+export async function planSelectText(tab: LeasedTab, { target, values: [words] }: Step): Promise<Plan> {
   const { frame, id } = await locate(tab, target as Target);
   await reachField(frame, id);
   await frame.call('selectText', id, words, true);
@@ -184,3 +184,6 @@ export async function planSelectText(tab: HeldTab, { target, values: [words] }: 
     (await frame.call('selectText', id, words, false)) as NonNullable<Awaited<ReturnType<Plan['perform']>>>;
   return { frame, target: await frame.call('describe', id), checks: ['meaning', 'visible', 'hit test'], perform };
 }
+
+export const planType = planAddition;
+export const planPaste = planAddition;

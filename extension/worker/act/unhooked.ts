@@ -3,7 +3,7 @@
 import type { NetworkEvent } from '../../page/effects/causes.ts';
 import type { CdpEvent } from '../cdp.ts';
 import type { Frame } from '../frame.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { DocumentGone } from '../withholding.ts';
 
 /** Requests that begin later than this after a step's input are not passed on. */
@@ -48,7 +48,7 @@ function tell(frame: Frame, event: NetworkEvent): void {
   });
 }
 
-const relays = new WeakMap<HeldTab, Relay>();
+const relays = new WeakMap<LeasedTab, Relay>();
 
 /** Called just before input is sent to a frame. */
 export function relayRequestsTo(frame: Frame): void {

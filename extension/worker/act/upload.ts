@@ -3,15 +3,15 @@ import type { Finding, Step, Withheld } from '../../../runtime/protocol/acting-l
 import type { Named } from '../../../runtime/protocol/target.ts';
 import type { Frame } from '../frame.ts';
 import type { Chooser } from '../happenings.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { type Located, locate, locateFocus } from '../locate.ts';
 import { Withholding } from '../withholding.ts';
 import { fileNameOf, objectionTo } from './accept.ts';
 import { clickAndJudge } from './clicks.ts';
 import { dropFiles } from './drop-files.ts';
+import { FollowUp, sendAndJudge } from './follow-up.ts';
 import { mismatch, type Plan } from './plan.ts';
 import { POINTER_CHECKS, pointAt } from './pointing.ts';
-import { Sequel, sendAndJudge } from './sequel.ts';
 
 const CHOOSER_MS = 1000;
 const NOTE_ARRIVAL =
@@ -21,7 +21,7 @@ const READ_BACK = 'function () { return [this.got.map((file) => file.name), this
 type FileInput = Pick<Chooser, 'backendNodeId' | 'session'>;
 
 /** The debugger's handle on an input that the page script knows. */
-async function nodeOf(tab: HeldTab, frame: Frame, id: number): Promise<FileInput> {
+async function nodeOf(tab: LeasedTab, frame: Frame, id: number): Promise<FileInput> {
   const token = crypto.randomUUID();
   await frame.call('markFileInput', id, token);
   try {
@@ -41,7 +41,7 @@ async function nodeOf(tab: HeldTab, frame: Frame, id: number): Promise<FileInput
 }
 
 async function give(
-  tab: HeldTab,
+  tab: LeasedTab,
   frame: Frame,
   { backendNodeId, session }: FileInput,
   files: string[],
@@ -68,7 +68,7 @@ async function give(
 
 /** Why the input behind a chooser would not take these files, if it would not. */
 async function objectionOf(
-  tab: HeldTab,
+  tab: LeasedTab,
   { backendNodeId, session, multiple }: Chooser,
   files: string[],
 ): Promise<string | undefined> {
@@ -81,7 +81,7 @@ async function objectionOf(
 }
 
 /** Answers the chooser that an earlier step opened. */
-async function planAnswer(tab: HeldTab, files: string[]): Promise<Plan> {
+async function planAnswer(tab: LeasedTab, files: string[]): Promise<Plan> {
   const { chooser } = tab.control;
   if (!chooser) {
     throw new Refusal(
@@ -97,17 +97,17 @@ async function planAnswer(tab: HeldTab, files: string[]): Promise<Plan> {
 
 /** Most zones open a chooser when clicked, whose input says what it accepts. The others get a drop. */
 async function clickOrDrop(
-  tab: HeldTab,
+  tab: LeasedTab,
   located: Located,
   target: Named,
   files: string[],
 ): Promise<Finding | Withheld> {
   const { frame } = located;
   tab.control.chooser = undefined;
-  using sequel = new Sequel(tab);
+  using followUp = new FollowUp(tab);
   const clicked = await clickAndJudge(tab, frame);
   if ('code' in clicked) return clicked;
-  const chooser = await sequel.until(() => tab.control.chooser, CHOOSER_MS);
+  const chooser = await followUp.until(() => tab.control.chooser, CHOOSER_MS);
   if (chooser?.backendNodeId !== undefined) {
     const objection = await objectionOf(tab, chooser, files);
     return objection
@@ -134,7 +134,7 @@ async function clickOrDrop(
   return mismatch('files', 'it was clicked, but no file chooser opened', ...instead);
 }
 
-export async function planUpload(tab: HeldTab, { target: wanted, values: files }: Step): Promise<Plan> {
+export async function planUpload(tab: LeasedTab, { target: wanted, values: files }: Step): Promise<Plan> {
   if (!(await chrome.extension.isAllowedFileSchemeAccess())) {
     throw new Refusal(
       'UNAVAILABLE',

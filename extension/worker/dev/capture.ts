@@ -1,6 +1,6 @@
 import type { CaptureEnd } from '../../../runtime/protocol/developer-link.ts';
 import { attach, type Cdp, type CdpEvent, cdpOn, type DebuggerUser, detach, followFrames } from '../cdp.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { Signal } from '../signal.ts';
 import { MAX_READ_CHARS } from './bodies.ts';
 import { ConsoleLog, reportSlowScripts, TIMER } from './console-log.ts';
@@ -37,13 +37,13 @@ export class Capture implements DebuggerUser {
   /** Each session, with the script that it runs in new documents. */
   readonly #sessions = new Map<string | undefined, Promise<{ identifier: string }>>();
 
-  constructor({ id, scope, label, grant }: HeldTab, raw: boolean) {
+  constructor({ id, scope, label, permit }: LeasedTab, raw: boolean) {
     this.tabId = id;
     this.scope = scope;
     this.label = label;
     this.raw = raw;
     this.#cdp = cdpOn(id);
-    this.#sites = new Sites(grant);
+    this.#sites = new Sites(permit);
     this.#listeners = [
       this.#sites,
       this.contexts,

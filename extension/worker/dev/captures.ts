@@ -1,6 +1,6 @@
 import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { CaptureEnd } from '../../../runtime/protocol/developer-link.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { leases } from '../leases.ts';
 import { link } from '../link.ts';
 import { Signal } from '../signal.ts';
@@ -27,7 +27,7 @@ class Captures {
     throw new Refusal('NOT_FOUND', 'This conversation has no capture of that tab. Begin one with action start.');
   }
 
-  async start(tab: HeldTab, raw: boolean): Promise<void> {
+  async start(tab: LeasedTab, raw: boolean): Promise<void> {
     if ((this.runningIn(tab.id)?.scope ?? tab.scope) !== tab.scope)
       throw new Refusal('TAB_OWNED', 'Another conversation is capturing that tab. Ask the person to end that capture.');
     this.forget(({ tabId, scope }) => tabId === tab.id && scope === tab.scope);

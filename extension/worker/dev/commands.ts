@@ -1,7 +1,7 @@
 import type { Handlers } from '../../../runtime/common/peer.ts';
 import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { developerMethods, unleasedDeveloperMethods } from '../../../runtime/protocol/developer-link.ts';
-import type { TabCommands } from '../held-tab.ts';
+import type { TabCommands } from '../leased-tab.ts';
 import { leases } from '../leases.ts';
 import { locate } from '../locate.ts';
 import { captures } from './captures.ts';

@@ -1,7 +1,7 @@
 import type { Medium } from '../../../runtime/protocol/developer-link.ts';
 import { cdpOn } from '../cdp.ts';
 import type { Frame } from '../frame.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { orNothing } from '../see/reach.ts';
 import { UNBUFFERED } from './capture.ts';
 import { captures } from './captures.ts';
@@ -28,10 +28,10 @@ function kindOf({ url, type }: Pick<Sighting, 'url' | 'type'>): Medium['kind'] |
 }
 
 /** By address, the playlists and files that scripts fetched while the tab was held, with the document that did. */
-const noticed = new WeakMap<HeldTab, Map<string, { type: string; documentUrl: string }>>();
+const noticed = new WeakMap<LeasedTab, Map<string, { type: string; documentUrl: string }>>();
 
 /** Resource timing fills up, and tells no playlist's type. So while the tab is held, responses are noted too. */
-export function watchMedia(tab: HeldTab): void {
+export function watchMedia(tab: LeasedTab): void {
   const found = new Map<string, { type: string; documentUrl: string }>();
   const documents = new Map<string, string>();
   noticed.set(tab, found);
@@ -70,7 +70,7 @@ export async function inFrame<Args extends unknown[], Result>(
   return injection?.result as Awaited<Result> | undefined;
 }
 
-async function mediaIn(tab: HeldTab, frame: Frame, isFirstOfOrigin: boolean): Promise<Medium[]> {
+async function mediaIn(tab: LeasedTab, frame: Frame, isFirstOfOrigin: boolean): Promise<Medium[]> {
   const seen = await orNothing(inFrame(tab.id, frame.document, sightMedia), FRAME_MS);
   if (!seen) return [];
   const heard = [...(noticed.get(tab) ?? [])]
@@ -96,7 +96,7 @@ async function mediaIn(tab: HeldTab, frame: Frame, isFirstOfOrigin: boolean): Pr
 }
 
 /** In the order that they were fetched. */
-export async function listMedia(tab: HeldTab): Promise<Medium[]> {
+export async function listMedia(tab: LeasedTab): Promise<Medium[]> {
   const frames = (await tab.frames.all()).filter(({ allowed }) => allowed);
   const isFirst = (frame: Frame): boolean => frames.find(({ origin }) => origin === frame.origin) === frame;
   const found = await tab.whileHeld(() => Promise.all(frames.map((frame) => mediaIn(tab, frame, isFirst(frame)))));

@@ -5,7 +5,7 @@ import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Finding, Ready, Withheld } from '../../../runtime/protocol/acting-link.ts';
 import type { developerMethods } from '../../../runtime/protocol/developer-link.ts';
 import type { Frame } from '../frame.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { locate } from '../locate.ts';
 import { pause } from '../signal.ts';
 import { describeValue } from './describe-value.ts';
@@ -52,7 +52,7 @@ async function compile(world: PageWorld, script: Script, element: string): Promi
   );
 }
 
-async function placeOf(tab: HeldTab, { target, frame: iframe }: Aim): Promise<{ frame: Frame; id?: number }> {
+async function placeOf(tab: LeasedTab, { target, frame: iframe }: Aim): Promise<{ frame: Frame; id?: number }> {
   if (target) return locate(tab, target);
   if (!iframe) return { frame: await tab.frames.top() };
   const owner = await locate(tab, iframe);
@@ -65,7 +65,7 @@ async function placeOf(tab: HeldTab, { target, frame: iframe }: Aim): Promise<{ 
   );
 }
 
-export async function prepareScript(tab: HeldTab, aim: Aim): Promise<Ready> {
+export async function prepareScript(tab: LeasedTab, aim: Aim): Promise<Ready> {
   const { frame, id } = await placeOf(tab, aim);
   if (!frame.allowed)
     throw new Refusal('ORIGIN_DENIED', `${frame.origin} is not an allowed site. Ask the person to allow it.`);
@@ -112,7 +112,7 @@ async function evaluate(world: PageWorld, script: Script, expression: string): P
   };
 }
 
-export async function runScript(tab: HeldTab, script: Script, signal: AbortSignal): Promise<Finding | Withheld> {
+export async function runScript(tab: LeasedTab, script: Script, signal: AbortSignal): Promise<Finding | Withheld> {
   let started = false;
   try {
     const { frame, id } = await placeOf(tab, script);

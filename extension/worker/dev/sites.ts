@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { isAllowed } from '../../../runtime/common/origin.ts';
-import type { Grant } from '../../../runtime/protocol/target.ts';
+import type { Permit } from '../../../runtime/protocol/target.ts';
 import type { CdpEvent } from '../cdp.ts';
 
 interface Place {
@@ -10,11 +10,11 @@ interface Place {
 
 /** Which site each frame of a captured tab is on. It follows the debugger's own events, so it is never behind them. */
 export class Sites {
-  readonly #grant: Grant;
+  readonly #permit: Permit;
   readonly #frames = new Map<string, Place>();
 
-  constructor(grant: Grant) {
-    this.#grant = grant;
+  constructor(permit: Permit) {
+    this.#permit = permit;
   }
 
   get allAllowed(): boolean {
@@ -42,7 +42,7 @@ export class Sites {
     const frame = this.#frames.get(frameId);
     if (!frame || (frame.parentId && !this.allows(frame.parentId))) return false;
     const url = (going ?? frame.url).replace(/^blob:(?=http)/, '');
-    return (Boolean(frame.parentId) && /^(about|data|blob):|^:?$/.test(url)) || isAllowed(url, this.#grant);
+    return (Boolean(frame.parentId) && /^(about|data|blob):|^:?$/.test(url)) || isAllowed(url, this.#permit);
   }
 
   isTop(frameId: string): boolean {

@@ -4,7 +4,7 @@ import type { ParamsOf, ResultOf } from '../../../runtime/common/peer.ts';
 import { quote } from '../../../runtime/common/quote.ts';
 import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { developerMethods } from '../../../runtime/protocol/developer-link.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { closeTransfer, openTransfer, readTransfer } from './media-in-page.ts';
 import { inFrame } from './media-watch.ts';
 
@@ -19,9 +19,9 @@ type Place = <Args extends unknown[], Result>(
 
 const inWorker: Place = (func, ...args) => Promise.resolve(func(...args));
 
-const transfers = new Map<string, { tab: HeldTab; place: Place; forget(): void }>();
+const transfers = new Map<string, { tab: LeasedTab; place: Place; forget(): void }>();
 /** Origins that let any page read them, but only without credentials. */
-const anonymous = new WeakMap<HeldTab, Set<string>>();
+const anonymous = new WeakMap<LeasedTab, Set<string>>();
 
 export function closeMedia(id: string): void {
   const transfer = transfers.get(id);
@@ -32,7 +32,7 @@ export function closeMedia(id: string): void {
 
 /** Waits on the network, but not past a cancellation or the lease. */
 async function during<Result>(
-  tab: HeldTab,
+  tab: LeasedTab,
   id: string,
   signal: AbortSignal,
   work: () => Promise<Result>,
@@ -50,7 +50,7 @@ async function during<Result>(
 }
 
 export async function openMedia(
-  tab: HeldTab,
+  tab: LeasedTab,
   { document, url, range, shown }: ParamsOf<Open>,
   signal: AbortSignal,
 ): Promise<ResultOf<Open>> {
@@ -73,7 +73,7 @@ export async function openMedia(
     transfers.set(transfer, { tab, place, forget: tab.changed.on(() => tab.state !== 'held' && closeMedia(transfer)) });
     const head = await during(tab, transfer, signal, async () => {
       const opened = await place(openTransfer, transfer, url, credentials, range ?? null);
-      if (opened && opened.url !== url) refuseIfForbidden(opened.url, tab.grant.guardedPorts);
+      if (opened && opened.url !== url) refuseIfForbidden(opened.url, tab.permit.guardedPorts);
       return opened;
     });
     if (head && credentials === 'same-origin') open.add(origin);
@@ -87,7 +87,7 @@ export async function openMedia(
 }
 
 export async function readMedia(
-  tab: HeldTab,
+  tab: LeasedTab,
   { transfer: id }: ParamsOf<Read>,
   signal: AbortSignal,
 ): Promise<ResultOf<Read>> {

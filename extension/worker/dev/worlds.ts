@@ -2,7 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { Refusal } from '../../../runtime/common/refusal.ts';
 import { cdpOn } from '../cdp.ts';
 import type { Frame } from '../frame.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { DocumentGone } from '../withholding.ts';
 import { captures } from './captures.ts';
 import { type Context, Contexts } from './contexts.ts';
@@ -12,7 +12,7 @@ const objectGroup = 'reins-script';
 type Options = Pick<Protocol.Runtime.EvaluateRequest, 'throwOnSideEffect' | 'awaitPromise' | 'timeout'>;
 
 function evaluateIn(
-  tab: HeldTab,
+  tab: LeasedTab,
   context: Context,
   expression: string,
   options?: Options,
@@ -23,12 +23,12 @@ function evaluateIn(
 
 /** A frame's own JavaScript world, and the way into it from the page script's. */
 export class PageWorld {
-  readonly #tab: HeldTab;
+  readonly #tab: LeasedTab;
   readonly #page: Context;
   readonly #ours: Context;
   readonly #names: string[] = [];
 
-  constructor(tab: HeldTab, page: Context, ours: Context) {
+  constructor(tab: LeasedTab, page: Context, ours: Context) {
     this.#tab = tab;
     this.#page = page;
     this.#ours = ours;
@@ -78,7 +78,7 @@ export class PageWorld {
 }
 
 /** Chrome's extension API and its debugger name frames differently, but both can reach the page script. */
-async function worldOf(tab: HeldTab, frame: Frame, { all }: Contexts): Promise<PageWorld> {
+async function worldOf(tab: LeasedTab, frame: Frame, { all }: Contexts): Promise<PageWorld> {
   const candidates = all
     .filter(({ origin }) => origin === location.origin)
     .map(async (context) => {
@@ -95,7 +95,7 @@ async function worldOf(tab: HeldTab, frame: Frame, { all }: Contexts): Promise<P
 
 /** The Runtime domain slows a page that logs, so it is on only while the work runs. */
 export async function inPageWorld<Result>(
-  tab: HeldTab,
+  tab: LeasedTab,
   frame: Frame,
   work: (world: PageWorld) => Promise<Result>,
 ): Promise<Result> {

@@ -2,21 +2,21 @@ import { Refusal } from '../../../runtime/common/refusal.ts';
 import { latestOnly, type PageSession, Screen } from '../../../runtime/common/screen.ts';
 import type { Picture, ViewInput } from '../../../runtime/common/view-data.ts';
 import { attach, type CdpEvent, cdpOn, type DebuggerUser, detach } from '../cdp.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { Signal } from '../signal.ts';
 
 const views = new Map<string, LiveView>();
 
 /** Streams a leased tab to the person. It keeps the debugger on while they have the tab, and gives the agent nothing. */
 class LiveView implements DebuggerUser {
-  readonly #tab: HeldTab;
+  readonly #tab: LeasedTab;
   readonly #events = new Signal<[CdpEvent]>();
   readonly #page: PageSession;
   readonly #screen: Screen;
   readonly #stopFollowing: () => void;
   #attached = false;
 
-  constructor(tab: HeldTab) {
+  constructor(tab: LeasedTab) {
     const { lease, broker } = tab;
     this.#tab = tab;
     this.#page = {
@@ -76,7 +76,7 @@ class LiveView implements DebuggerUser {
   }
 }
 
-export function startView(tab: HeldTab | undefined): Promise<void> {
+export function startView(tab: LeasedTab | undefined): Promise<void> {
   if (!tab) throw new Refusal('REVOKED', 'The lease has ended.');
   const view = views.get(tab.lease) ?? new LiveView(tab);
   views.set(tab.lease, view);
@@ -86,7 +86,7 @@ export function startView(tab: HeldTab | undefined): Promise<void> {
 export const viewOf = (lease: string): LiveView | undefined => views.get(lease);
 
 /** Tells the live views where the agent's pointer is. The agent's own browser is watched without the worker knowing. */
-export function reportPointer(tab: HeldTab, inOwnBrowser: boolean): void {
+export function reportPointer(tab: LeasedTab, inOwnBrowser: boolean): void {
   tab.input.pointed.on((kind, point) => {
     if (kind === 'move' && (inOwnBrowser || views.has(tab.lease)))
       tab.broker.notify('view.pointer', { lease: tab.lease, ...point });

@@ -4,7 +4,7 @@ import type { Notice } from '../../page/presence/messages.ts';
 import { stepInWords, words } from '../../ui/words.ts';
 import { stepBegun } from '../act/steps.ts';
 import { captures } from '../dev/captures.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { leases } from '../leases.ts';
 import { link } from '../link.ts';
 import { changed, onChange } from './changes.ts';
@@ -12,12 +12,12 @@ import { notify, showPopup, showTab } from './notifications.ts';
 import { Presence } from './presence.ts';
 import { openQuestions } from './questions.ts';
 
-const lastSteps = new WeakMap<HeldTab, string>();
-const presences = new Map<HeldTab, Presence>();
+const lastSteps = new WeakMap<LeasedTab, string>();
+const presences = new Map<LeasedTab, Presence>();
 
-export const resume = ({ broker, lease }: HeldTab): void => broker.notify('person.resumed', { lease });
+export const resume = ({ broker, lease }: LeasedTab): void => broker.notify('person.resumed', { lease });
 
-function noticeFor(tab: HeldTab): Notice {
+function noticeFor(tab: LeasedTab): Notice {
   const { state, label, request } = tab;
   const buttons = { stop: words.stop, move: words.move };
   const capture = captures.runningIn(tab.id);
@@ -34,7 +34,7 @@ function noticeFor(tab: HeldTab): Notice {
   return { holder: 'agent', title, detail: detail ?? words.takeOver, resume: null, ...buttons };
 }
 
-function accompany(tab: HeldTab): void {
+function accompany(tab: LeasedTab): void {
   // A headless browser of the agent's is seen through the live view, which has its own notice and pointer.
   if (link.own && navigator.userAgent.includes('Headless')) return;
   let outsidePage: AbortController | undefined;

@@ -1,14 +1,17 @@
 // What the broker has said for the person's eyes.
 import type { Handlers } from '../../../runtime/common/peer.ts';
-import type { Deed, Overview, personWorkerForBroker } from '../../../runtime/protocol/person-link.ts';
+import type { Overview, personWorkerForBroker, RecentStep } from '../../../runtime/protocol/person-link.ts';
 import { agentTabs } from './agent-tabs.ts';
 import { changed } from './changes.ts';
 import { noteBrokersMode } from './chosen-mode.ts';
 
-const DEEDS_SHOWN = 5;
+const STEPS_SHOWN = 5;
 
-/** The overview is there while a broker is. The deeds are newest first. */
-export const told: { overview: Overview | undefined; deeds: Deed[] } = { overview: undefined, deeds: [] };
+/** The overview is there while a broker is. The recentSteps are newest first. */
+export const told: { overview: Overview | undefined; recentSteps: RecentStep[] } = {
+  overview: undefined,
+  recentSteps: [],
+};
 
 export const personCommands: Handlers<typeof personWorkerForBroker> = {
   'person.overview': (overview) => {
@@ -17,8 +20,8 @@ export const personCommands: Handlers<typeof personWorkerForBroker> = {
     agentTabs.follow(overview.agentTabs);
     changed();
   },
-  'person.deed': (deed) => {
-    told.deeds = [deed, ...told.deeds].slice(0, DEEDS_SHOWN);
+  'person.step': (step) => {
+    told.recentSteps = [step, ...told.recentSteps].slice(0, STEPS_SHOWN);
     changed();
   },
 };

@@ -3,7 +3,7 @@
 import { Refusal } from '../../../runtime/common/refusal.ts';
 import { Order, type TabInUse, type View } from '../../ui/popup/messages.ts';
 import { captures } from '../dev/captures.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { leases } from '../leases.ts';
 import { link } from '../link.ts';
 import { changed, onChange } from './changes.ts';
@@ -17,7 +17,7 @@ import { share, sharedTabs, unshare } from './shares.ts';
 /** The open popups, each with why its last order failed. */
 const popups = new Map<chrome.runtime.Port, string | null>();
 
-function inUse({ id, lease, label, state, request }: HeldTab, tabs: chrome.tabs.Tab[]): TabInUse {
+function inUse({ id, lease, label, state, request }: LeasedTab, tabs: chrome.tabs.Tab[]): TabInUse {
   const title = tabs.find((tab) => tab.id === id)?.title ?? '';
   const paused = state === 'blocked' ? state : request ? 'handedOff' : 'interrupted';
   return { lease, chromeTab: id, title, label, request, state: state === 'held' ? state : paused };
@@ -25,7 +25,7 @@ function inUse({ id, lease, label, state, request }: HeldTab, tabs: chrome.tabs.
 
 async function draw(): Promise<void> {
   const tabs = await chrome.tabs.query({});
-  const { overview, deeds } = told;
+  const { overview, recentSteps } = told;
   const view = {
     accessMode: overview ? (overview.accessMode ?? 'restricted') : null,
     trouble: link.fault ?? null,
@@ -41,7 +41,7 @@ async function draw(): Promise<void> {
       title: tabs.find(({ id }) => id === tabId)?.title ?? '',
     })),
     sharedTabs: sharedTabs(),
-    deeds,
+    recentSteps,
   };
   for (const [port, failure] of popups) port.postMessage({ ...view, failure } satisfies View);
 }

@@ -12,7 +12,10 @@ const open = new Map<string, { question: OpenQuestion; settle(answer: Answer): v
 
 export const openQuestions = (): OpenQuestion[] => [...open.values()].map(({ question }) => question);
 
-export function ask({ question, label }: { question: Question; label: string }, moot: AbortSignal): Promise<Answer> {
+export function ask(
+  { question, label }: { question: Question; label: string },
+  withdrawn: AbortSignal,
+): Promise<Answer> {
   return new Promise((resolve) => {
     const id = crypto.randomUUID();
     const settled = new AbortController();
@@ -24,7 +27,7 @@ export function ask({ question, label }: { question: Question; label: string }, 
       changed();
       resolve(answer);
     }
-    moot.addEventListener('abort', () => settle('no'));
+    withdrawn.addEventListener('abort', () => settle('no'));
     open.set(id, { question: { ...question, id, label }, settle });
     notify(words.asks[question.kind](label), `${words.answerInPopup}\n${question.text}`, showPopup, settled.signal);
     changed();

@@ -6,7 +6,7 @@ import type { Handle } from '../../../runtime/protocol/target.ts';
 import { isUnread } from '../../page/risk/language.ts';
 import type { Earlier, Judgement } from '../../page/risk/risk.ts';
 import { amountsIn, GRAVE, type Risk, riskOfAgreeing, UNREAD } from '../../page/risk/wording.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 
 /** These neither press the target nor give it text. */
 const HARMLESS: ReadonlySet<Step['action']> = new Set(['hover', 'scroll', 'wheel', 'select_text']);
@@ -27,9 +27,9 @@ interface SentPress {
   deferred: Risk | null;
 }
 
-const lastPresses = new WeakMap<HeldTab, SentPress>();
+const lastPresses = new WeakMap<LeasedTab, SentPress>();
 
-export async function assessRisk(tab: HeldTab, step: Step, handle: Handle | undefined): Promise<Assessment> {
+export async function assessRisk(tab: LeasedTab, step: Step, handle: Handle | undefined): Promise<Assessment> {
   if (HARMLESS.has(step.action)) return { risk: null, noteSent() {} };
   const frame = handle && (await tab.frames.byDocument(handle.document));
   const last = lastPresses.get(tab);
@@ -63,7 +63,7 @@ export async function assessRisk(tab: HeldTab, step: Step, handle: Handle | unde
 }
 
 /** Once the person has had the tab, an open confirmation may be another than the one that they agreed to. */
-function withdrawApproval(tab: HeldTab): void {
+function withdrawApproval(tab: LeasedTab): void {
   const last = lastPresses.get(tab);
   if (last) lastPresses.set(tab, { ...last, subject: '', approved: null, deferred: last.deferred ?? last.approved });
 }
@@ -83,7 +83,7 @@ function riskToAsk({ risk, stage, subject }: Judgement, last: SentPress | undefi
 const withRow = (subject: string, last: SentPress | undefined): string =>
   last?.subject && !subject.includes(last.subject) ? `${last.subject}: ${subject}` : subject;
 
-async function judgeDialog(tab: HeldTab, { values: [answer] }: Step): Promise<Judgement> {
+async function judgeDialog(tab: LeasedTab, { values: [answer] }: Step): Promise<Judgement> {
   const { dialog } = tab.control;
   if (!dialog || !['confirm', 'prompt'].includes(dialog.type) || answer !== 'accept')
     return { risk: null, stage: 'acts', subject: '' };

@@ -1,5 +1,5 @@
 import type { seeingMethods } from '../../../runtime/protocol/seeing-link.ts';
-import type { TabCommands } from '../held-tab.ts';
+import type { TabCommands } from '../leased-tab.ts';
 import { extract, frameTree, markdown, search } from './gather.ts';
 import { startOf } from './reach.ts';
 import { controlsInShot, screenshot } from './screenshot.ts';

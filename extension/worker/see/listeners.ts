@@ -1,7 +1,7 @@
 // No script can list what `addEventListener` added. The debugger can, so it has those elements answer the probe too.
 import { HANDLER_PROBE, PRESS_EVENTS } from '../../../runtime/common/handler-probe.ts';
 import type { Frame } from '../frames.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { orNothing } from './reach.ts';
 
 /** The debugger lists a whole document's listeners or none, and a large one can have thousands. */
@@ -19,7 +19,7 @@ const ANSWER_PROBES = `(...nodes) => {
 const answering = new WeakMap<Frame, Set<string>>();
 
 /** Says whether it got to all of them. An element that is missed is shown as text, which can still be clicked. */
-export async function revealListeners(tab: HeldTab, top: Frame): Promise<boolean> {
+export async function revealListeners(tab: LeasedTab, top: Frame): Promise<boolean> {
   if (!top.allowed) return true;
   const known = answering.get(top) ?? new Set();
   answering.set(top, known);
@@ -33,7 +33,7 @@ export async function revealListeners(tab: HeldTab, top: Frame): Promise<boolean
 }
 
 async function revealIn(
-  tab: HeldTab,
+  tab: LeasedTab,
   session: string | undefined,
   pierce: boolean,
   known: Set<string>,

@@ -1,10 +1,10 @@
 import type { Target } from '../../../runtime/protocol/target.ts';
 import type { Frame } from '../frames.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { locate } from '../locate.ts';
 
 /** Where a read starts: in the target, or at the top of the page. */
-export async function startOf(tab: HeldTab, target: Target | undefined): Promise<{ frame: Frame; region?: number }> {
+export async function startOf(tab: LeasedTab, target: Target | undefined): Promise<{ frame: Frame; region?: number }> {
   // Every frame has a body too, but this one means the page.
   if (!target || (target.by === 'css' && /^(?:body|html)$/.test(target.value.trim())))
     return { frame: await tab.frames.top() };
@@ -21,7 +21,7 @@ export async function orNothing<Value>(work: Promise<Value>, limitMs: number): P
   return Promise.race([work.catch(() => undefined), late]).finally(() => clearTimeout(timer));
 }
 
-export function childAt(tab: HeldTab, parent: Frame, slot: number): Promise<Frame | undefined> {
+export function childAt(tab: LeasedTab, parent: Frame, slot: number): Promise<Frame | undefined> {
   return orNothing(Promise.resolve(tab.frames.child(parent, slot)), 1000);
 }
 

@@ -3,7 +3,7 @@ import type { Named } from '../../../runtime/protocol/target.ts';
 import type { Box } from '../../page/see/box.ts';
 import type { Scene } from '../../page/see/shot.ts';
 import type { Frame } from '../frames.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { toTop } from '../locate.ts';
 import { childAt, orNothing, siteOf } from './reach.ts';
 
@@ -31,7 +31,7 @@ export async function boxOnPage(frame: Frame, box: Box): Promise<Box> {
 }
 
 export async function setStage(
-  tab: HeldTab,
+  tab: LeasedTab,
   frame: Frame,
   options: { whole: boolean; labels: boolean },
 ): Promise<Stage> {
@@ -73,7 +73,7 @@ export function uncertain(origin: string, why: string): Refusal {
  * Where each frame that is not allowed is drawn. With `veil`, they are also hidden, since a frame could move and
  * come back between two measurements; `required` refuses where the page's style defeats that.
  */
-export async function blackouts(tab: HeldTab, veil?: 'tried' | 'required'): Promise<Blackout[]> {
+export async function blackouts(tab: LeasedTab, veil?: 'tried' | 'required'): Promise<Blackout[]> {
   const barred = (await tab.frames.all()).filter(({ allowed, parent }) => !allowed && parent && isReadable(parent));
   const parents = new Map(barred.map(({ parent }) => [parent?.document, parent as Frame]));
   const found = [...parents.values()].map(async (parent) => {

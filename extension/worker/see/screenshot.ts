@@ -3,7 +3,7 @@ import type { Area, Shot } from '../../../runtime/protocol/seeing-link.ts';
 import type { Named, Target } from '../../../runtime/protocol/target.ts';
 import type { Box } from '../../page/see/box.ts';
 import type { Frame } from '../frames.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { locate } from '../locate.ts';
 import { revealListeners } from './listeners.ts';
 import { asItIs, encode, isShapedLike, paint, scaleFor, toGrid } from './paint.ts';
@@ -32,7 +32,7 @@ const MAX_LENGTH = 10_000;
 /** Chrome's debugging bar slides in just after a claim. */
 const RESIZE_MS = 2000;
 
-export async function controlsInShot(tab: HeldTab, request: ShotRequest): Promise<Named[]> {
+export async function controlsInShot(tab: LeasedTab, request: ShotRequest): Promise<Named[]> {
   const top = await tab.frames.top();
   try {
     await revealListeners(tab, top);
@@ -43,7 +43,7 @@ export async function controlsInShot(tab: HeldTab, request: ShotRequest): Promis
   }
 }
 
-export async function screenshot(tab: HeldTab, request: ShotRequest): Promise<Shot> {
+export async function screenshot(tab: LeasedTab, request: ShotRequest): Promise<Shot> {
   for (const deadline = performance.now() + RESIZE_MS; ; ) {
     const shot = await shoot(tab, request);
     if (shot) return shot;
@@ -56,7 +56,7 @@ export async function screenshot(tab: HeldTab, request: ShotRequest): Promise<Sh
 }
 
 /** Nothing, if the window changed its size or a secret moved during the capture: the blackouts would then miss. */
-async function shoot(tab: HeldTab, request: ShotRequest): Promise<Shot | undefined> {
+async function shoot(tab: LeasedTab, request: ShotRequest): Promise<Shot | undefined> {
   const top = await tab.frames.top();
   let barred: Blackout[] = [];
   try {
@@ -95,7 +95,7 @@ async function shoot(tab: HeldTab, request: ShotRequest): Promise<Shot | undefin
 }
 
 async function frame(
-  tab: HeldTab,
+  tab: LeasedTab,
   top: Frame,
   { target, fullPage, grid }: ShotRequest,
   labels: boolean,

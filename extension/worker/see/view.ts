@@ -5,7 +5,7 @@ import type { SeenLine, Since, Unfinished, View } from '../../../runtime/protoco
 import type { Target } from '../../../runtime/protocol/target.ts';
 import type { Look, LookRequest } from '../../page/see/look.ts';
 import type { Frame } from '../frames.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { revealListeners } from './listeners.ts';
 import { siteOf, startOf } from './reach.ts';
 import { type FrameResult, inSubframes } from './subframes.ts';
@@ -48,7 +48,7 @@ async function readableAmong(parent: Frame, count: number): Promise<number> {
 }
 
 /** One window of a tab, with each frame's lines under the frame's own. */
-export async function view(tab: HeldTab, request: ViewRequest): Promise<View> {
+export async function view(tab: LeasedTab, request: ViewRequest): Promise<View> {
   const { budget, dom, since, outline, screenOnly } = request;
   const top = await tab.frames.top();
   const { document } = top;

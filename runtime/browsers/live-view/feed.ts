@@ -1,5 +1,5 @@
 import type { Audience } from '../../common/screen.ts';
-import type { Picture, Size, Surround, ViewInput } from '../../common/view-data.ts';
+import type { PageControls, Picture, Size, ViewInput } from '../../common/view-data.ts';
 import type { Source } from './sources.ts';
 
 /** One tab's stream, shared by all who watch it. It runs from the first of them until the last has left. */
@@ -8,7 +8,7 @@ export class Feed implements Audience {
   readonly #source: Promise<Source>;
   readonly #onEmpty: () => void;
   #picture: Picture | undefined;
-  #surround: Surround | undefined;
+  #surround: PageControls | undefined;
 
   constructor(open: (audience: Audience) => Promise<Source>, onEmpty: () => void) {
     this.#source = open(this);
@@ -35,7 +35,7 @@ export class Feed implements Audience {
     for (const watcher of this.#watchers) watcher.picture(picture);
   }
 
-  surround(surround: Surround): void {
+  surround(surround: PageControls): void {
     this.#surround = surround;
     for (const watcher of this.#watchers) watcher.surround(surround);
   }

@@ -3,7 +3,7 @@ import type { Address } from '../../actors/actor-system.ts';
 import { type Frame, type Handlers, Peer } from '../../common/peer.ts';
 import { Refusal } from '../../common/refusal.ts';
 import { type Audience, latestOnly } from '../../common/screen.ts';
-import { type Picture, type Size, type Surround, takesOver, type ViewInput } from '../../common/view-data.ts';
+import { type PageControls, type Picture, type Size, takesOver, type ViewInput } from '../../common/view-data.ts';
 import { brokerForViewer, type ViewState, viewerForBroker } from '../../protocol/view-link.ts';
 import type { Feed } from './feed.ts';
 import type { ViewParts } from './parts.ts';
@@ -32,7 +32,7 @@ export class Viewer {
   /** The tabs that it has shown, the present one last. */
   #trail: string[] = [];
   #size: Size | null = null;
-  #watching: { tab: string; feed: Feed; surround?: Surround; leave(): void } | undefined;
+  #watching: { tab: string; feed: Feed; surround?: PageControls; leave(): void } | undefined;
   #touchedAt = 0;
   #told = '';
   #due: NodeJS.Immediate | undefined;

@@ -103,14 +103,14 @@ export class Claims {
       const chromeTab = await claim.chromeTab(lease);
       if (lease.hasEnded) return;
       // Attaching reads nothing, so it names no origin.
-      const grant = {
+      const permit = {
         lease: address,
         epoch: connection.epoch,
         expiresAt: fenceExpiry(),
         origins: [],
         guardedPorts: [],
       };
-      const attaching = { grant, chromeTab, scope: scope.address, label: scope.label };
+      const attaching = { permit, chromeTab, scope: scope.address, label: scope.label };
       const result = await connection.peer.call('lease.attach', attaching);
       this.#system.send(lease.address, { type: result === 'blocked' ? 'frame.blocked' : 'tab.attached' }, 'extension');
     } catch (error) {

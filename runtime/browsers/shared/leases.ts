@@ -10,7 +10,7 @@ import type { Access } from '../../policy/access.ts';
 import { addressesOf } from '../../policy/folders.ts';
 import type { Phrase } from '../../protocol/acting-link.ts';
 import type { tabMethods, workerForBroker } from '../../protocol/browser-link.ts';
-import type { Grant } from '../../protocol/target.ts';
+import type { Permit } from '../../protocol/target.ts';
 import type { Connection } from './browser.ts';
 
 /** The worker expires a lease a little after the chart would, so that a renewal always gets there first. */
@@ -19,8 +19,8 @@ export const fenceExpiry = (): number => Date.now() + LEASE_TTL_MS + 10_000;
 const RENEW_MS = 5000;
 
 export type TabMethod = keyof typeof tabMethods;
-type WithoutGrant<Params> = Params extends unknown ? Omit<Params, 'grant'> : never;
-export type TabParams<Name extends TabMethod> = WithoutGrant<z.input<(typeof tabMethods)[Name]['params']>>;
+type WithoutPermit<Params> = Params extends unknown ? Omit<Params, 'permit'> : never;
+export type TabParams<Name extends TabMethod> = WithoutPermit<z.input<(typeof tabMethods)[Name]['params']>>;
 export type TabResult<Name extends TabMethod> = ResultOf<(typeof workerForBroker)[Name]>;
 
 export type LeaseStart = Pick<Lease, 'scope' | 'tab' | 'connection' | 'url' | 'title'>;
@@ -103,7 +103,7 @@ export class Lease {
   ): Promise<TabResult<Name>> {
     this.requireHeld();
     const { epoch, browser, peer } = this.connection;
-    const grant: Grant = {
+    const permit: Permit = {
       lease: this.address,
       epoch,
       expiresAt: fenceExpiry(),
@@ -112,8 +112,8 @@ export class Lease {
       folders: browser.opensFiles ? addressesOf(access.rules.workspace) : undefined,
       afterStep,
     };
-    const granted = { ...params, grant } as z.input<(typeof workerForBroker)[Name]['params']>;
-    return peer.call(method, granted, signal).finally(() => this.requireHeld());
+    const permitted = { ...params, permit } as z.input<(typeof workerForBroker)[Name]['params']>;
+    return peer.call(method, permitted, signal).finally(() => this.requireHeld());
   }
 
   // The chart's effects, which keep the worker's own fence in step with it.

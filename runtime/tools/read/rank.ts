@@ -76,7 +76,7 @@ export async function rank(documents: string[], asked: string): Promise<Ranking>
     answered ||= covers >= ENOUGH;
   }
   if (answered) addSections(scores, passages, question);
-  addSequels(scores, passages);
+  addFollowUps(scores, passages);
   const ranked = [...scores].sort(([, one], [, other]) => other - one);
   const good = ranked.filter(([, score]) => score >= FLOOR * (ranked[0]?.[1] ?? 0)).map(([passage]) => passage);
   const nearest = good.length > 0 ? good : passages.filter(({ text }) => text.length > 40).concat(passages);
@@ -108,7 +108,7 @@ function addSections(scores: Map<Answer, number>, passages: Answer[], question: 
 }
 
 /** The answer often comes just after the passage that has the question's words: in its list, or in a "This …". */
-function addSequels(scores: Map<Answer, number>, passages: Answer[]): void {
+function addFollowUps(scores: Map<Answer, number>, passages: Answer[]): void {
   const isItem = ({ text }: Answer): boolean => /^(?:\*|\d+\.) /.test(text);
   for (const [lead, score] of [...scores].sort(([, one], [, other]) => other - one).slice(0, 3)) {
     if (isItem(lead) || lead.columns) continue;

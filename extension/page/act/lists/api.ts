@@ -12,7 +12,7 @@ import { whileStill } from '../../see/still.ts';
 import { folded } from '../find.ts';
 import { focused } from '../focus.ts';
 import { armedWatch, onceArrived } from '../gate.ts';
-import { optionFor } from '../nudge.ts';
+import { optionFor } from '../key-step.ts';
 import { nextFrame, requireEnabled } from '../pointer.ts';
 import { Choice } from './choice.ts';
 import { DrawnList } from './drawn-list.ts';

@@ -1,7 +1,7 @@
 import type { Methods, ParamsOf, ResultOf } from '../../runtime/common/peer.ts';
 import { Refusal } from '../../runtime/common/refusal.ts';
 import type { PageNotice } from '../../runtime/protocol/page-link.ts';
-import type { Grant } from '../../runtime/protocol/target.ts';
+import type { Permit } from '../../runtime/protocol/target.ts';
 import { type Cdp, type CdpEvent, cdpOn } from './cdp.ts';
 import { Control } from './control.ts';
 import { loadIfDiscarded } from './discarded.ts';
@@ -16,8 +16,8 @@ const ANSWER_MS = 20_000;
 const UNBLOCK_MS = 300;
 const REATTACH_MS = 50;
 
-export interface Tenant {
-  grant: Grant;
+export interface LeaseHolder {
+  permit: Permit;
   chromeTab: number;
   scope: string;
   label: string;
@@ -26,7 +26,7 @@ export interface Tenant {
 /** Serves these methods on a tab that the fence has admitted. */
 export type TabCommands<Served extends Methods> = {
   [Name in keyof Served]: (
-    tab: HeldTab,
+    tab: LeasedTab,
     params: ParamsOf<Served[Name]>,
     signal: AbortSignal,
   ) => Promise<ResultOf<Served[Name]>>;
@@ -39,7 +39,7 @@ const REFUSALS = {
 };
 
 /** The last fence: a lease as the worker knows it. It yields or ends by itself first, and tells the broker after. */
-export class HeldTab {
+export class LeasedTab {
   readonly id: number;
   readonly lease: string;
   readonly scope: string;
@@ -58,19 +58,19 @@ export class HeldTab {
   state: 'held' | keyof typeof REFUSALS = 'held';
   /** What the agent asks of the person in a handoff. */
   request: string | null = null;
-  grant: Grant;
+  permit: Permit;
   /** Ends when the debugger is on again after a pause. */
   ready: Promise<unknown> = Promise.resolve();
   #expiry: ReturnType<typeof setTimeout> | undefined;
 
-  constructor({ grant, chromeTab, scope, label }: Tenant, broker: Broker) {
+  constructor({ permit, chromeTab, scope, label }: LeaseHolder, broker: Broker) {
     this.id = chromeTab;
-    this.lease = grant.lease;
-    this.grant = grant;
+    this.lease = permit.lease;
+    this.permit = permit;
     this.scope = scope;
     this.label = label;
     this.broker = broker;
-    this.renew(grant.expiresAt);
+    this.renew(permit.expiresAt);
     this.notices.on((notice) => {
       if (notice.notice === 'input' && !this.input.accountsFor(notice.kind, notice.key))
         this.interrupt(notice.kind, notice.at);
@@ -80,7 +80,7 @@ export class HeldTab {
   readonly cdp: Cdp = (method, params, session) => this.whileHeld(() => cdpOn(this.id)(method, params, session));
 
   requireHeld(): void {
-    if (this.state === 'held' && Date.now() > this.grant.expiresAt) this.lose('fence.expired');
+    if (this.state === 'held' && Date.now() > this.permit.expiresAt) this.lose('fence.expired');
     if (this.state !== 'held') throw REFUSALS[this.state]();
   }
 
@@ -127,7 +127,7 @@ export class HeldTab {
   }
 
   renew(expiresAt: number): void {
-    this.grant = { ...this.grant, expiresAt };
+    this.permit = { ...this.permit, expiresAt };
     clearTimeout(this.#expiry);
     // A tab that waits for the person does not expire.
     this.#expiry = setTimeout(() => this.state !== 'yielded' && this.lose('fence.expired'), expiresAt - Date.now());
@@ -228,7 +228,7 @@ export class HeldTab {
     );
   }
 
-  #become(state: HeldTab['state']): void {
+  #become(state: LeasedTab['state']): void {
     this.state = state;
     this.changed.emit();
   }

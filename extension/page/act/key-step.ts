@@ -9,7 +9,7 @@ import { arm, armedWatch, arrive, onceArrived } from './gate.ts';
 import { noSuchOption, startingWith, withLabel } from './lists/match.ts';
 import { describeText, following } from './values.ts';
 
-interface Nudge {
+interface KeyStep {
   element: Element;
   /** Makes sure that the key changes something. */
   prime(): void;
@@ -19,7 +19,7 @@ interface Nudge {
 }
 
 /** The keys to press, which are none where no key works the control, or that it holds the value already. */
-export type Nudging = { keys: string[] } | { already: Reading['detail'] };
+export type KeyStepping = { keys: string[] } | { already: Reading['detail'] };
 
 const FORMATS: Record<string, string> = {
   date: '2031-03-09',
@@ -30,24 +30,24 @@ const FORMATS: Record<string, string> = {
   color: '#336699',
 };
 
-let nudging: (Nudge & { heard: boolean }) | undefined;
+let stepping: (KeyStep & { heard: boolean }) | undefined;
 
-function armNudge(action: string, nudge: Nudge, keys: string[]): Nudging {
-  const { holds, detail } = nudge.read();
+function armKeyStep(action: string, keyStep: KeyStep, keys: string[]): KeyStepping {
+  const { holds, detail } = keyStep.read();
   if (holds) return { already: detail };
   // This closes a popup that an earlier click opened.
-  (nudge.element as HTMLElement).blur();
-  takeFocus(nudge.element);
-  const current = { ...nudge, heard: false };
-  nudging = current;
+  (keyStep.element as HTMLElement).blur();
+  takeFocus(keyStep.element);
+  const current = { ...keyStep, heard: false };
+  stepping = current;
   let pressed = 0;
-  arm(action, nudge.element, ({ type }) => {
-    if (type === 'keydown' && !hasFocus(nudge.element)) throw focusLost(nudge.element);
-    if (type === 'keydown' && ++pressed === 1) nudge.prime();
+  arm(action, keyStep.element, ({ type }) => {
+    if (type === 'keydown' && !hasFocus(keyStep.element)) throw focusLost(keyStep.element);
+    if (type === 'keydown' && ++pressed === 1) keyStep.prime();
     if (pressed === 0 || (type !== 'input' && type !== 'change')) return undefined;
     // The page hears only what the last key does.
     if (pressed < keys.length) return 'hide';
-    if (!current.heard && !nudge.read().holds) nudge.set();
+    if (!current.heard && !keyStep.read().holds) keyStep.set();
     current.heard = true;
     return undefined;
   });
@@ -67,7 +67,7 @@ function accepted(input: HTMLInputElement, written: string): string | undefined 
   return probe.value || !text ? probe.value : undefined;
 }
 
-export function armStepped(id: number, text: string): Nudging {
+export function armStepped(id: number, text: string): KeyStepping {
   const input = elementFor(id) as HTMLInputElement;
   const wanted = accepted(input, text);
   if (wanted === undefined) {
@@ -83,7 +83,7 @@ export function armStepped(id: number, text: string): Nudging {
   const put = (value: string) => (): void => {
     input.value = value;
   };
-  const nudge = {
+  const keyStep = {
     element: input,
     prime: put(input.type === 'range' ? input.min || '0' : wanted || before),
     set: put(wanted),
@@ -93,9 +93,9 @@ export function armStepped(id: number, text: string): Nudging {
       detail: describeText(current(), current().value === wanted),
     }),
   };
-  if (input.type === 'color') return armNudge('fill', nudge, []);
+  if (input.type === 'color') return armKeyStep('fill', keyStep, []);
   // A date that is set by script fires no `change`, so it is stepped away from the value and back.
-  return armNudge('fill', nudge, input.type === 'range' || !wanted ? ['ArrowUp'] : ['ArrowUp', 'ArrowDown']);
+  return armKeyStep('fill', keyStep, input.type === 'range' || !wanted ? ['ArrowUp'] : ['ArrowUp', 'ArrowDown']);
 }
 
 export function optionFor(list: HTMLSelectElement, wanted: string): HTMLOptionElement {
@@ -112,7 +112,7 @@ export function optionFor(list: HTMLSelectElement, wanted: string): HTMLOptionEl
   throw new PageRefusal('DISABLED', `The option ${quote(option.label, 60)} is disabled. Choose another.`, { target });
 }
 
-export function armList(id: number, labels: string[]): Nudging {
+export function armList(id: number, labels: string[]): KeyStepping {
   const list = elementFor(id) as HTMLSelectElement;
   if (labels.length > 1 && !list.multiple)
     throw new PageRefusal('INVALID_ARGUMENT', 'It takes one option.', { target: named(list) });
@@ -131,23 +131,25 @@ export function armList(id: number, labels: string[]): Nudging {
   };
   // On a Mac the arrows open the popup, so a letter stands in.
   const key = navigator.platform.startsWith('Mac') && !list.multiple ? wanted[0]?.label[0] : undefined;
-  return armNudge('select', { element: list, prime: choose([]), set: choose(wanted), restore: choose(before), read }, [
-    key ?? 'ArrowDown',
-  ]);
+  return armKeyStep(
+    'select',
+    { element: list, prime: choose([]), set: choose(wanted), restore: choose(before), read },
+    [key ?? 'ArrowDown'],
+  );
 }
 
 /** A colour well has no key that changes it, so its events are made here. */
 export function announceWithoutKey(): void {
-  if (!nudging) return;
+  if (!stepping) return;
   arrive(armedWatch());
-  nudging.set();
-  nudging.heard = true;
+  stepping.set();
+  stepping.heard = true;
   for (const type of ['input', 'change'])
-    nudging.element.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+    stepping.element.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
 }
 
-export function concludeNudge(): Promise<Conclusion> {
-  const { heard, restore, read } = nudging as NonNullable<typeof nudging>;
+export function concludeKeyStep(): Promise<Conclusion> {
+  const { heard, restore, read } = stepping as NonNullable<typeof stepping>;
   return onceArrived((watch) => {
     // The page refused the key, so it knows nothing of the primed value.
     if (!heard) restore();

@@ -7,7 +7,7 @@ import type { Conclusion } from '../../page/effects/verdict.ts';
 import { tellsOfError } from '../../page/effects/wording.ts';
 import type { Frame } from '../frame.ts';
 import { type Happening, inWords } from '../happenings.ts';
-import type { HeldTab } from '../held-tab.ts';
+import type { LeasedTab } from '../leased-tab.ts';
 import { orNothing } from '../see/reach.ts';
 import { DocumentGone } from '../withholding.ts';
 import { Blockers } from './blockers.ts';
@@ -28,14 +28,14 @@ export const NO_ANSWER: Finding = {
 };
 
 /** Collects a tab's happenings from the moment that it is made. */
-export class Sequel {
+export class FollowUp {
   readonly seen: Happening[] = [];
-  readonly #tab: HeldTab;
+  readonly #tab: LeasedTab;
   readonly #stops: Array<() => void>;
   #arrivalStatus = Promise.resolve(0);
   #submission: Submission | undefined;
 
-  constructor(tab: HeldTab) {
+  constructor(tab: LeasedTab) {
     this.#tab = tab;
     const stopNotices = tab.notices.on((notice) => {
       if (notice.notice === 'submitted') this.#submission = notice.submission;
@@ -206,7 +206,7 @@ export async function askIfReadable<Answer>(
 }
 
 /** The frame that got each tab's last input. */
-export const lastFrames = new WeakMap<HeldTab, Frame>();
+export const lastFrames = new WeakMap<LeasedTab, Frame>();
 
 interface Sending {
   frame: Frame;
@@ -218,21 +218,21 @@ interface Sending {
 
 /** Sends a step's input once, and gathers the page's verdict and the tab's happenings into one finding. */
 export async function sendAndJudge(
-  tab: HeldTab,
+  tab: LeasedTab,
   { frame, send, conclude, readsBack }: Sending,
 ): Promise<Finding | Withheld> {
   const others = readsBack
     ? []
     : tab.frames.known.filter((other) => other !== frame && other.isAwake && other.allowed).slice(0, MAX_BESIDE);
   await Promise.all(others.map((other) => orNothing(other.call('armBeside'), BESIDE_MS)));
-  using sequel = new Sequel(tab);
+  using followUp = new FollowUp(tab);
   using blockers = new Blockers(tab);
   lastFrames.set(tab, frame);
   relayRequestsTo(frame);
   const sentBefore = tab.input.sent;
   const unlessStopped = (error: unknown): undefined => {
     if (tab.control.isOpeningApp && tab.state === 'held' && tab.input.sent > sentBefore) return undefined;
-    if (!isPageStopped(error) || (tab.input.sent === sentBefore && !sequel.seen[0])) throw error;
+    if (!isPageStopped(error) || (tab.input.sent === sentBefore && !followUp.seen[0])) throw error;
     return undefined;
   };
   let verdict = await send()
@@ -241,14 +241,14 @@ export async function sendAndJudge(
   if (typeof verdict === 'object' && 'code' in verdict) return verdict;
 
   const onItsWay = verdict === 'leaving' || (!verdict && !tab.control.dialog);
-  const navigation = await sequel.navigation(
+  const navigation = await followUp.navigation(
     verdict === 'leaving' ? undefined : lineOf(frame),
     onItsWay ? START_MS : 0,
   );
-  await sequel.newTab();
+  await followUp.newTab();
   await tab.ready;
-  const beyond = joined(navigation, sequel.sideEffects());
-  const noContent = verdict === 'leaving' ? sequel.noContent() : undefined;
+  const beyond = joined(navigation, followUp.sideEffects());
+  const noContent = verdict === 'leaving' ? followUp.noContent() : undefined;
   if (verdict === 'leaving' && !beyond) verdict = await conclude(false).catch(unlessStopped);
   if (typeof verdict !== 'object') {
     const lost: Finding = {
@@ -265,7 +265,7 @@ export async function sendAndJudge(
   if (beyond || found.finding !== 'nothing') return beyond ?? found;
   if (noContent) return noContent;
   const beside = await Promise.all(others.map((other) => other.call('concludeBeside').catch(() => null)));
-  return sequel.sideEffects() ?? beside.find(Boolean) ?? found;
+  return followUp.sideEffects() ?? beside.find(Boolean) ?? found;
 }
 
 export function joined(first: Finding | undefined, second: Finding | undefined): Finding | undefined {
