@@ -52,6 +52,7 @@ program
   .command('doctor')
   .description('check each link in the chain, and name the fix for a broken one')
   .option('--deep', 'also make a real round trip to each browser')
+  .option('--bundle <file>', "also save the checks and the broker's and extension's logs, for a bug report")
   .option('--json', 'print JSON')
   .action(lazy(() => import('./commands/doctor.ts')));
 

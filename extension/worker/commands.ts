@@ -7,6 +7,7 @@ import { developerCommands, unleasedDeveloperCommands } from './dev/commands.ts'
 import type { LeasedTab } from './leased-tab.ts';
 import { leases } from './leases.ts';
 import type { Broker } from './link.ts';
+import { readLog } from './log.ts';
 import { ownCommands } from './own/commands.ts';
 import { personCommands } from './person/overview.ts';
 import { ask } from './person/questions.ts';
@@ -43,6 +44,7 @@ export function serve(broker: () => Broker): Handlers<typeof workerForBroker> {
     ...companionCommands,
     ...personCommands,
     ping: () => null,
+    'log.read': readLog,
     ask,
     'tabs.list': listTabs,
     'tabs.create': createTab,

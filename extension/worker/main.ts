@@ -7,6 +7,7 @@ import { accompany } from './companion/companion.ts';
 import { superviseCaptures } from './dev/captures.ts';
 import { leases } from './leases.ts';
 import { link } from './link.ts';
+import { log, startLog } from './log.ts';
 import { reportPointer } from './own/live-view.ts';
 import { modeRecalled } from './person/chosen-mode.ts';
 import { servePerson } from './person/main.ts';
@@ -14,6 +15,7 @@ import { keepStops } from './stops.ts';
 import { listenToTabs } from './tab-events.ts';
 import { reloadAfterUpgrade } from './upgrade.ts';
 
+startLog();
 listenToDebugger();
 listenToTabs();
 keepStops();
@@ -24,6 +26,7 @@ accompany();
 leases.added.on(followSteps);
 leases.added.on((tab) => reportPointer(tab, link.own !== undefined));
 link.opened.on((_, { epoch }) => Object.assign(leases, { epoch }));
+link.opened.on((_, { version }) => log(`Connected to a broker of Reins ${version}.`));
 link.closed.on(() => leases.dropAll());
 
 // An open native port keeps the worker alive. Without one it sleeps, and the alarm tries again.

@@ -1,8 +1,8 @@
 import { profileOf } from '../../runtime/browsers/managed/saved.ts';
-import { NoBroker } from '../../runtime/client/broker-client.ts';
 import { reinsHome } from '../../runtime/client/home.ts';
 import { memoryInWords, restInWords, stateInWords } from '../../runtime/client/own-state.ts';
 import { maskUrl } from '../../runtime/common/mask.ts';
+import { NoBroker } from '../../runtime/common/peer.ts';
 import { quote } from '../../runtime/common/quote.ts';
 import type { OwnState } from '../../runtime/protocol/own-link.ts';
 import { withBroker } from '../with-broker.ts';

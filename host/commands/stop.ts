@@ -1,4 +1,4 @@
-import { NoBroker } from '../../runtime/client/broker-client.ts';
+import { NoBroker } from '../../runtime/common/peer.ts';
 import { withBroker } from '../with-broker.ts';
 
 export async function run(): Promise<void> {

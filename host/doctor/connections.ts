@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
-import { type BrokerClient, NoBroker } from '../../runtime/client/broker-client.ts';
+import type { BrokerClient } from '../../runtime/client/broker-client.ts';
 import { brokerLog, brokerPidFile } from '../../runtime/client/home.ts';
+import { NoBroker } from '../../runtime/common/peer.ts';
 import { Refusal } from '../../runtime/common/refusal.ts';
 import type { Conversation, Status } from '../../runtime/protocol/client-link.ts';
 import { VERSION } from '../../runtime/protocol/version.ts';

@@ -112,6 +112,10 @@ export function serveClient(parts: Parts, channel: Channel): Session {
           return { browser: browser.id, ms: performance.now() - start };
         }),
       ),
+    extensionLogs: () =>
+      Promise.all(
+        profiles.all.map(async ({ name, peer }) => ({ browser: name, lines: await peer.call('log.read', null) })),
+      ),
     shutdown: () => {
       setImmediate(options.onShutdown);
       return null;

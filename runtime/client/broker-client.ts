@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type * as z from 'zod';
-import { type Handlers, LinkLost, Peer, type ResultOf } from '../common/peer.ts';
+import { type Handlers, LinkLost, NoBroker, Peer, type ResultOf } from '../common/peer.ts';
 import { Refusal } from '../common/refusal.ts';
 import { watchSilence } from '../common/silence.ts';
 import { brokerForClient, type CallerPolicy, type Conversation, clientForBroker } from '../protocol/client-link.ts';
@@ -39,12 +39,6 @@ export interface ToolCall {
   /** Puts a question to the person; its signal aborts when the answer no longer matters. Without it the extension asks. */
   ask?: Ask;
   onProgress?(message: string): void;
-}
-
-export class NoBroker extends Refusal {
-  constructor() {
-    super('UNAVAILABLE', 'No broker is running. The first tool call starts one, and so does `reins broker`.');
-  }
 }
 
 /** A client's link to the broker. It connects on first use, and again by itself whenever a broker is back. */

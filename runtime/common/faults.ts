@@ -3,23 +3,34 @@
 const LOOK_AGAIN = 'Observe the page again.';
 const LIST_TABS = 'List the tabs with browser_tabs, and claim yours again.';
 
+const TAB_CLOSED = `The tab has closed. ${LIST_TABS}`;
+const DETACHED = `Reins lost its connection to the tab. ${LIST_TABS}`;
+const PAGE_CHANGED = `The page changed meanwhile. ${LOOK_AGAIN}`;
+const FOREIGN_FRAME = "Another extension's frame is in the page, and Chrome keeps Reins out. Try again shortly.";
+const NO_EXTENSIONS = 'Chrome lets no extension into that page. Use another tab.';
+
+/** The explanations that mean that the page is no longer there, and that Chrome keeps Reins out of it. */
+export const PAGE_GONE = [TAB_CLOSED, DETACHED, PAGE_CHANGED];
+export const PAGE_OFF_LIMITS = [FOREIGN_FRAME, NO_EXTENSIONS];
+
 /** Chrome answered a DevTools command with an error, or the session ended under it. */
 export class DevToolsError extends Error {}
 
 const CHROME_FAULTS: Array<[RegExp, string]> = [
-  [/chrome-extension:\/\//, "Another extension's frame is in the page, and Chrome keeps Reins out. Try again shortly."],
-  [/No (?:tab|target|window) with|No current window|(?:page|browser) has closed/i, `The tab has closed. ${LIST_TABS}`],
+  [/chrome-extension:\/\//, FOREIGN_FRAME],
+  [/No (?:tab|target|window) with|No current window|(?:page|browser) has closed/i, TAB_CLOSED],
   [/already attached/i, 'Another debugger has the tab. Ask the person to close it, or use another tab.'],
-  [/not attached|Detached while|Target (?:closed|crashed)/i, `Reins lost its connection to the tab. ${LIST_TABS}`],
-  [/Cannot (?:access|attach)|cannot be scripted/i, 'Chrome lets no extension into that page. Use another tab.'],
+  [/not attached|Detached while|Target (?:closed|crashed)/i, DETACHED],
+  [/Cannot (?:access|attach)|cannot be scripted/i, NO_EXTENSIONS],
   [/cannot be edited right now/i, 'The person is moving tabs. Try again shortly.'],
   [/screenshot/i, 'Chrome could not draw the page. Try again, or take a smaller part with target.'],
   [/navigate to invalid URL/i, 'Chrome does not take that address. Write it like https://example.com.'],
   [/"Not allowed"/, 'Chrome does not allow that. Ask the person to run `reins doctor`, which checks file access.'],
   [
     /\b(?:node|context|object|frame|session|document)\b.*\b(?:given|found|destroyed|removed)|Cannot find|navigated/i,
-    `The page changed meanwhile. ${LOOK_AGAIN}`,
+    PAGE_CHANGED,
   ],
+  [/No (?:frame|document) with/i, PAGE_CHANGED],
 ];
 /** How `chrome.debugger` and the other extension APIs word a failure. They have no error class. */
 const FROM_EXTENSION_API =

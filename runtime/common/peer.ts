@@ -25,6 +25,12 @@ export type Frame = z.infer<typeof Frame>;
 /** The link closed before the reply came, so the request may or may not have been carried out. */
 export class LinkLost extends Error {}
 
+export class NoBroker extends Refusal {
+  constructor() {
+    super('UNAVAILABLE', 'No broker is running. The first tool call starts one, and so does `reins broker`.');
+  }
+}
+
 /** One end of a two-way link: typed calls and notices, parsed on arrival, with cancellation. */
 export class Peer<Remote extends Methods, Served extends Methods> {
   readonly #write: (frame: Frame) => void;

@@ -43,6 +43,7 @@ export const workerForBroker = {
   ...companionWorkerForBroker,
   ...personWorkerForBroker,
   ping: { params: nothing, result: nothing },
+  'log.read': { params: nothing, result: z.array(z.string()) },
   ask: { params: z.object({ question: Question, label: z.string() }), result: Answer },
   'tabs.list': { params: nothing, result: z.array(ChromeTab) },
   /** A blank tab in the background. */

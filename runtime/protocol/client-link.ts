@@ -93,6 +93,7 @@ export const brokerForClient = {
   stop: { params: nothing, result: z.object({ revoked: z.number() }) },
   /** A round trip to each browser's worker. */
   ping: { params: nothing, result: z.array(z.object({ browser: z.string(), ms: z.number() })) },
+  extensionLogs: { params: nothing, result: z.array(z.object({ browser: z.string(), lines: z.array(z.string()) })) },
   shutdown: { params: nothing, result: nothing },
 } satisfies Methods;
 

@@ -25,6 +25,25 @@ test('a working chain passes, round trip included', async () => {
   );
 });
 
+test("the bundle has the checks and the extension's log", async () => {
+  const { checks } = await doctor(stack, '--bundle', inHome('report.json'));
+
+  const bundle = JSON.parse(readFileSync(inHome('report.json'), 'utf8'));
+  expect(bundle).toMatchObject({ format: 'reins-doctor', version: 1, checks });
+  expect(bundle.extensionLogs[0].lines.join('\n')).toMatch(
+    /The worker of Reins \S+ started[\s\S]*Connected to a broker/,
+  );
+});
+
+test("with no browser the bundle still has the broker's log, masked", async () => {
+  const home = testHome({ ownUser: true });
+  const file = join(home.home, 'report.json');
+  writeFileSync(join(home.home, 'broker.log'), 'Crashed at https://shop.test/?token=hunter2\n');
+  await doctor(home, '--bundle', file);
+
+  expect(JSON.parse(readFileSync(file, 'utf8')).brokerLog).toContain('Crashed at https://shop.test/?token=***');
+});
+
 test('a journal that is deleted under a running broker is told of, before and after it starts again', async () => {
   const home = testHome({ ownUser: true });
   await home.startBroker();
