@@ -5,6 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type WebSocket, WebSocketServer } from 'ws';
+import { logFailure } from '../runtime/common/log.ts';
 import type { Entry } from '../runtime/journal/format.ts';
 import { FOLLOW_MS, JournalReader } from '../runtime/journal/reader.ts';
 import { servedPage } from './document.ts';
@@ -68,7 +69,10 @@ export async function serveInspector(options: InspectorOptions): Promise<{ port:
     verifyClient: ({ req }, done) => done(admits(req) && req.headers.origin !== undefined, 403),
   }).on('connection', (socket) => {
     socket.on('error', () => socket.terminate());
-    stream(socket, new JournalReader(source), live).catch(() => socket.close(1011));
+    stream(socket, new JournalReader(source), live).catch((error) => {
+      logFailure('send the journal')(error);
+      socket.close(1011);
+    });
   });
 
   return { port, url: `http://127.0.0.1:${port}${path}` };

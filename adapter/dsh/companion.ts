@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { BrokerClient } from '../../runtime/client/broker-client.ts';
+import { logUnless } from '../../runtime/common/log.ts';
 import type { Handlers } from '../../runtime/common/peer.ts';
 import type { companionForBroker } from '../../runtime/protocol/companion-link.ts';
 import { conversationNamed, isSubagent } from './conversations.ts';
@@ -41,7 +42,9 @@ export function deliverPages(context: Context, client: BrokerClient, pages: Page
     const conversation = conversationNamed(session.id);
     const added = await pages.takeFor(session.id, (pointed) =>
       Promise.race([
-        client.request('companion.adopt', { conversation, pointed }, { start: false }).catch(() => undefined),
+        client
+          .request('companion.adopt', { conversation, pointed }, { start: false })
+          .catch(logUnless('disconnected', 'add what the person pointed at')),
         delay(ADOPT_MS, undefined, { ref: false }),
       ]),
     );

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { BrokerClient } from '../../runtime/client/broker-client.ts';
+import { logUnless } from '../../runtime/common/log.ts';
 import type { ParamsOf } from '../../runtime/common/peer.ts';
 import type { brokerForClient, Conversation } from '../../runtime/protocol/client-link.ts';
 import { type Intent, intentsOf } from './intent.ts';
@@ -82,6 +83,8 @@ export class Conversations {
 
   /** With no broker there is no lease to end, so none is started for this. */
   #tell(conversation: Conversation, type: EventType): void {
-    this.#client.request('conversation.event', { conversation, type }, { start: false }).catch(() => {});
+    this.#client
+      .request('conversation.event', { conversation, type }, { start: false })
+      .catch(logUnless('disconnected', 'tell the Reins broker of a conversation'));
   }
 }

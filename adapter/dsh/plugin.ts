@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { BrokerClient } from '../../runtime/client/broker-client.ts';
 import { guardPage } from '../../runtime/client/guarded-pages.ts';
 import { reinsHome } from '../../runtime/client/home.ts';
+import { logUnless } from '../../runtime/common/log.ts';
 import { scopeAddress } from '../../runtime/protocol/client-link.ts';
 import { companionHandlers, deliverPages } from './companion.ts';
 import { Conversations, conversationNamed } from './conversations.ts';
@@ -39,7 +40,9 @@ export function apply(context: Context, config: Config): void {
     // With no web server, as in the desktop app, the first window is the sign that somebody is there.
     if (told === undefined) offer();
     told = shown;
-    await client.request('conversation.shown', { name: shown }).catch(() => {});
+    await client
+      .request('conversation.shown', { name: shown })
+      .catch(logUnless('disconnected', 'tell the Reins broker which conversation is shown'));
   }
 
   function offer(): void {
@@ -49,7 +52,9 @@ export function apply(context: Context, config: Config): void {
     const { bridge, currentPageChars } = settings.switches;
     const address = port ? `http://127.0.0.1:${port}/` : null;
     const pageChars = settings.sharesPage ? currentPageChars : null;
-    client.request('companion.offer', { address, bridge, pageChars, policy: settings.policy }).catch(() => {});
+    client
+      .request('companion.offer', { address, bridge, pageChars, policy: settings.policy })
+      .catch(logUnless('disconnected', 'offer DSH to the side panel'));
   }
 
   // The broker keeps both for as long as one connection lasts.

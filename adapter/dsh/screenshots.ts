@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { logUnless } from '../../runtime/common/log.ts';
 import type { ToolResult } from '../../runtime/protocol/tools/tools.ts';
 import type { Context, Session } from './services.ts';
 import type { Attachment } from './web-link.ts';
@@ -22,7 +23,8 @@ export async function modelSees(context: Context, session: Session, signal: Abor
     const config = session.requestHeader()?.config;
     const model = config && (await context.get('llm')?.resolveModelInfo(config.provider, config.model, signal));
     return model?.inputModalities?.includes('image') ?? false;
-  } catch {
+  } catch (error) {
+    logUnless('aborted', 'learn whether the model takes images')(error);
     return false;
   }
 }

@@ -4,6 +4,7 @@ import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import * as z from 'zod';
 import type { BrokerClient } from '../../runtime/client/broker-client.ts';
 import { refuseArguments, refused, wasRefused } from '../../runtime/client/results.ts';
+import { logUnless } from '../../runtime/common/log.ts';
 import { quote } from '../../runtime/common/quote.ts';
 import type { ApprovalMode, Conversation } from '../../runtime/protocol/client-link.ts';
 import type { ToolResult } from '../../runtime/protocol/tools/tools.ts';
@@ -104,7 +105,9 @@ export async function serveMcp({
   await closed;
   // If the broker cannot be told, the closed connection releases the tabs all the same.
   if (conversation && client.connected)
-    await client.request('conversation.event', { conversation, type: 'scope.ended' }).catch(() => {});
+    await client
+      .request('conversation.event', { conversation, type: 'scope.ended' })
+      .catch(logUnless('disconnected', 'end the conversation'));
   client.close();
 }
 
@@ -139,7 +142,7 @@ function reporterFor({ mcpReq }: ServerContext): Report {
     if (progressToken === undefined) return;
     mcpReq
       .notify({ method: 'notifications/progress', params: { progressToken, progress: ++progress, message } })
-      .catch(() => {});
+      .catch(logUnless('disconnected', 'report progress'));
   };
 }
 

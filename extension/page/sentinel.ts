@@ -134,7 +134,7 @@ function start(): Sentinel {
       rewritten.disconnect();
       sentinel.link.dispatchEvent(new Event('disconnect'));
       // If Chrome has ended the worker, its debugger is still on this tab. Any message starts a new one, which lets go.
-      if (window === top && chrome.runtime.id) chrome.runtime.sendMessage('wake').catch(() => {});
+      if (window === top && chrome.runtime.id) chrome.runtime.sendMessage('wake').catch(console.debug);
     });
     sentinel.link.dispatchEvent(new Event('connect'));
   });

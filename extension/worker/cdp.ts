@@ -1,4 +1,5 @@
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
+import { logUnless, reportedToCaller } from '../../runtime/common/log.ts';
 
 type Commands = ProtocolMapping.Commands;
 type Events = ProtocolMapping.Events;
@@ -31,7 +32,7 @@ const pending = new Map<number, Promise<unknown>>();
 
 function inOrder(tabId: number, work: () => Promise<void>): Promise<void> {
   const done = (pending.get(tabId) ?? Promise.resolve()).then(work);
-  const last = done.catch(() => {}).finally(() => pending.get(tabId) === last && pending.delete(tabId));
+  const last = done.catch(reportedToCaller).finally(() => pending.get(tabId) === last && pending.delete(tabId));
   pending.set(tabId, last);
   return done;
 }
@@ -58,7 +59,7 @@ export function detach(tabId: number, user: DebuggerUser): Promise<void> {
     if (!sharing?.delete(user) || sharing.size > 0) return;
     users.delete(tabId);
     announced.delete(tabId);
-    await chrome.debugger.detach({ tabId }).catch(() => {});
+    await chrome.debugger.detach({ tabId }).catch(logUnless(['pageGone', 'offLimits'], 'detach the debugger'));
   });
 }
 
@@ -81,7 +82,9 @@ function relay(tabId: number, event: CdpEvent): void {
   if (method !== 'Target.attachedToTarget') return;
   announced.get(tabId)?.set(params.sessionId, { method, params: { ...params, waitingForDebugger: false } });
   if (params.waitingForDebugger)
-    cdpOn(tabId)('Runtime.runIfWaitingForDebugger', undefined, params.sessionId).catch(() => {});
+    cdpOn(tabId)('Runtime.runIfWaitingForDebugger', undefined, params.sessionId).catch(
+      logUnless('pageGone', 'let a new frame start'),
+    );
 }
 
 export function listenToDebugger(): void {
@@ -99,7 +102,11 @@ export function listenToDebugger(): void {
     for (const { attached, tabId } of targets) {
       if (!attached || tabId === undefined) continue;
       void inOrder(tabId, async () =>
-        users.has(tabId) ? undefined : chrome.debugger.detach({ tabId }).catch(() => {}),
+        users.has(tabId)
+          ? undefined
+          : chrome.debugger
+              .detach({ tabId })
+              .catch(logUnless(['pageGone', 'offLimits'], "detach an earlier worker's debugger")),
       );
     }
   });

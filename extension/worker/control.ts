@@ -1,4 +1,5 @@
 import { isAppLink } from '../../runtime/common/app-links.ts';
+import { logUnless } from '../../runtime/common/log.ts';
 import { attach, type CdpEvent, cdpOn, type DebuggerUser, detach, followFrames } from './cdp.ts';
 import type { Chooser, Dialog } from './happenings.ts';
 import type { LeasedTab } from './leased-tab.ts';
@@ -54,7 +55,9 @@ export class Control implements DebuggerUser {
     const ready = Promise.allSettled([this.#enable(), this.keepAwake()]);
     const greeted = ready.then(() => Object.assign(this, { stuck: false, crashed: false }));
     // For a crashed page the browser answers this itself, after its word of the crash. Behind a dialog nobody does.
-    const inspected = cdpOn(this.#tab.id)('Inspector.enable').catch(() => {});
+    const inspected = cdpOn(this.#tab.id)('Inspector.enable').catch(
+      logUnless(['pageGone', 'offLimits'], 'listen for crashes'),
+    );
     await Promise.race([inspected.then(() => (this.crashed ? undefined : greeted)), pause(GREETING_MS)]);
   }
 
@@ -98,10 +101,12 @@ export class Control implements DebuggerUser {
     const tab = this.#tab;
     const { method, params, session } = event;
     if (method === 'Page.screencastFrame') {
-      cdpOn(tab.id)('Page.screencastFrameAck', { sessionId: params.sessionId }).catch(() => {});
+      cdpOn(tab.id)('Page.screencastFrameAck', { sessionId: params.sessionId }).catch(
+        logUnless('pageGone', 'acknowledge a picture'),
+      );
     } else if (method === 'Target.attachedToTarget' && params.targetInfo.type === 'iframe') {
       this.sessions.add(params.sessionId);
-      this.#enable(params.sessionId).catch(() => {});
+      this.#enable(params.sessionId).catch(logUnless(['pageGone', 'offLimits'], 'take control of a new frame'));
     } else if (method === 'Target.detachedFromTarget') {
       this.sessions.delete(params.sessionId);
     } else if (method === 'Page.javascriptDialogOpening' && !session) {
@@ -146,7 +151,7 @@ export class Control implements DebuggerUser {
       Object.assign(this, { stuck: false, crashed: false });
       tab.ready = focus(false)
         .then(() => focus(true))
-        .catch(() => {});
+        .catch(logUnless(['pageGone', 'offLimits'], 'restore the focus'));
     });
   }
 

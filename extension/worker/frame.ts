@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { reportedToCaller } from '../../runtime/common/log.ts';
 import { isAllowed } from '../../runtime/common/origin.ts';
 import { Refusal } from '../../runtime/common/refusal.ts';
 import { Withheld } from '../../runtime/protocol/acting-link.ts';
@@ -59,7 +60,7 @@ export class Frame {
     this.parent = parent;
     // A tab that was open before the extension has no sentinel yet.
     this.#port = this.#inject('sentinel.js').then(() => this.#connect());
-    this.#port.catch(() => {});
+    this.#port.catch(reportedToCaller);
   }
 
   /** The address that policy judges. A blank or inline frame is its parent's. */
@@ -143,7 +144,7 @@ export class Frame {
   close(): void {
     this.gone = true;
     for (const { reject } of this.#waiting.values()) reject(new DocumentGone());
-    this.#port.then((port) => port.disconnect()).catch(() => {});
+    this.#port.then((port) => port.disconnect(), reportedToCaller);
   }
 
   #connect(): chrome.runtime.Port {

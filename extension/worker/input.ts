@@ -1,5 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { type Chord, type Key, keyFor, MODIFIER_BITS, type Modifier } from '../../runtime/common/keys.ts';
+import { reportedToCaller } from '../../runtime/common/log.ts';
 import { POINTER_MARK, type Point } from '../../runtime/protocol/page-link.ts';
 import { cdpOn } from './cdp.ts';
 import type { LeasedTab } from './leased-tab.ts';
@@ -105,7 +106,7 @@ export class Input {
   async releaseHeld(): Promise<void> {
     const start = this.#heldAt;
     // Chrome drops a mouse event that is still on its way when the debugger goes, and that may be a release.
-    if (!start) return void (await this.#lastMouseEvent?.catch(() => {}));
+    if (!start) return void (await this.#lastMouseEvent?.catch(reportedToCaller));
     this.#heldAt = undefined;
     const cdp = cdpOn(this.#tab.id);
     await Promise.allSettled([

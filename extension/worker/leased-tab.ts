@@ -1,3 +1,4 @@
+import { logUnless } from '../../runtime/common/log.ts';
 import type { Methods, ParamsOf, ResultOf } from '../../runtime/common/peer.ts';
 import { Refusal } from '../../runtime/common/refusal.ts';
 import type { PageNotice } from '../../runtime/protocol/page-link.ts';
@@ -178,7 +179,7 @@ export class LeasedTab {
   }
 
   async announce(): Promise<void> {
-    const tab = await chrome.tabs.get(this.id).catch(() => undefined);
+    const tab = await chrome.tabs.get(this.id).catch(logUnless('pageGone', "read the tab's title"));
     const url = this.frames.known.find(({ parent }) => !parent)?.url ?? tab?.url;
     if (url && url !== 'about:blank')
       this.broker.notify('tab.changed', { lease: this.lease, url, title: tab?.title ?? '' });
@@ -198,7 +199,9 @@ export class LeasedTab {
   async #waitOutBlock(onBlocked?: () => void): Promise<void> {
     this.#become('blocked');
     const isOpen = async (): Promise<boolean> =>
-      /^(?:https?|file):/.test((await chrome.tabs.get(this.id).catch(() => undefined))?.url ?? '');
+      /^(?:https?|file):/.test(
+        (await chrome.tabs.get(this.id).catch(logUnless('pageGone', "read the tab's address")))?.url ?? '',
+      );
     if (await isOpen()) onBlocked?.();
     else this.lose('tab.lost');
     while (this.state === 'blocked') {
@@ -206,7 +209,11 @@ export class LeasedTab {
       // While that frame is still loading Chrome would let us back in, so the page is asked too.
       const asked = this.frames.known
         .filter(({ isAwake }) => isAwake)
-        .map((frame) => frame.send('hasExtensionFrame').catch(() => false));
+        .map((frame) =>
+          frame
+            .send('hasExtensionFrame')
+            .catch(logUnless(['pageGone', 'offLimits'], "look for another extension's frame")),
+        );
       if ((await Promise.all(asked)).includes(true) || this.state !== 'blocked') continue;
       const fault = await this.control.take().catch((error: Error) => error.message);
       if (this.state !== 'blocked') return fault ? undefined : this.control.giveUp();
@@ -222,7 +229,8 @@ export class LeasedTab {
     this.#become(state);
     if (!had) return;
     for (const frame of this.frames.known)
-      if (frame.isAwake && state === 'yielded') frame.send('forgetSteps').catch(() => {});
+      if (frame.isAwake && state === 'yielded')
+        frame.send('forgetSteps').catch(logUnless('pageGone', 'forget the steps'));
     void Promise.race([this.input.releaseHeld(), pause(500)]).then(() =>
       this.state === 'held' ? undefined : this.control.giveUp(),
     );

@@ -1,4 +1,6 @@
 // A Stop sticks even if the broker was hung or away when it was pressed: it is kept until the broker has answered.
+
+import { logUnless } from '../../runtime/common/log.ts';
 import { Refusal } from '../../runtime/common/refusal.ts';
 import { leases } from './leases.ts';
 import { link } from './link.ts';
@@ -32,7 +34,7 @@ export function keepStops(): void {
     const stop = { scopes, via, everyone };
     unanswered.add(stop);
     void save();
-    deliver(stop).catch(() => {});
+    deliver(stop).catch(logUnless('disconnected', 'report a Stop'));
   });
   link.opened.on(() => void restored.then(() => Promise.allSettled([...unanswered].map(deliver))));
 }

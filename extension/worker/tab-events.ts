@@ -1,4 +1,6 @@
 // Hands Chrome's news of tabs and navigations to the leases that they concern.
+
+import { logUnless } from '../../runtime/common/log.ts';
 import { isStepping } from './act/steps.ts';
 import type { LeasedTab } from './leased-tab.ts';
 import { leases } from './leases.ts';
@@ -53,9 +55,12 @@ function onCommit(tab: LeasedTab, details: Commit, sameDocument: boolean): void 
 }
 
 async function putBack(chromeTab: number): Promise<void> {
-  const tab = await chrome.tabs.get(chromeTab).catch(() => undefined);
+  const tab = await chrome.tabs.get(chromeTab).catch(logUnless('pageGone', 'read a new tab'));
   const before = tab?.active && fronts.get(tab.windowId)?.findLast((id) => !spawned.has(id));
-  if (before) await chrome.tabs.update(before, { active: true }).catch(() => {});
+  if (before)
+    await chrome.tabs
+      .update(before, { active: true })
+      .catch(logUnless('pageGone', "bring the person's tab back to the front"));
 }
 
 function onSpawn({
@@ -74,7 +79,8 @@ function onSpawn({
 }
 
 function keepLeasedTabsAwake(): void {
-  for (const tab of leases.all) if (tab.state === 'held') tab.control.keepAwake().catch(() => {});
+  for (const tab of leases.all)
+    if (tab.state === 'held') tab.control.keepAwake().catch(logUnless(['pageGone', 'offLimits'], 'keep a tab awake'));
 }
 
 export function listenToTabs(): void {

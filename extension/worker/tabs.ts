@@ -1,3 +1,4 @@
+import { logUnless } from '../../runtime/common/log.ts';
 import type { ChromeTab, Download } from '../../runtime/protocol/browser-link.ts';
 import { attach, cdpOn, detach } from './cdp.ts';
 import { agentTabs } from './person/agent-tabs.ts';
@@ -12,7 +13,7 @@ export async function listTabs(): Promise<ChromeTab[]> {
   requireConfirmedMode();
   const [tabs, front] = await Promise.all([
     chrome.tabs.query({}),
-    chrome.windows.getLastFocused().catch(() => undefined),
+    chrome.windows.getLastFocused().catch(logUnless('pageGone', 'find the front window')),
   ]);
   const inFront = ({ windowId }: chrome.tabs.Tab): number => Number(windowId === front?.id);
   return tabs

@@ -1,4 +1,6 @@
 // The two ways to the broker. Either carries the same frames.
+
+import { logFailure } from '../../runtime/common/log.ts';
 import { DIRECT_FILE, DirectTicket } from '../../runtime/protocol/direct-link.ts';
 import { HostNotice } from '../../runtime/protocol/host-link.ts';
 import { NATIVE_HOST_NAME } from '../../runtime/protocol/version.ts';
@@ -51,9 +53,10 @@ export function overHost(listener: Listener): Promise<string | undefined> {
 
 /** Only a broker in direct mode leaves one. */
 export function directTicket(): Promise<DirectTicket | undefined> {
-  return fetch(DIRECT_FILE)
-    .then(async (response) => DirectTicket.parse(await response.json()))
-    .catch(() => undefined);
+  const read = async (response: Response): Promise<DirectTicket> => DirectTicket.parse(await response.json());
+  // Fetching a file that the extension does not have rejects, and that is the usual case.
+  const noTicket = (): undefined => undefined;
+  return fetch(DIRECT_FILE).then(read, noTicket).catch(logFailure('read the ticket for direct mode'));
 }
 
 /** Ends when the socket has closed. */

@@ -8,6 +8,7 @@ import { WebSocketServer } from 'ws';
 import type { Broker } from '../../runtime/broker/broker.ts';
 import { frameText, parseFrame } from '../../runtime/client/frames.ts';
 import { MAX_FRAME_BYTES } from '../../runtime/client/lines.ts';
+import { logFailure } from '../../runtime/common/log.ts';
 import { DIRECT_FILE, type DirectTicket } from '../../runtime/protocol/direct-link.ts';
 import {
   extensionDirectory,
@@ -50,7 +51,8 @@ export async function serveDirect(home: string, broker: Broker): Promise<WebSock
     socket.on('message', (bytes: Buffer) => {
       try {
         session.receive(parseFrame(bytes));
-      } catch {
+      } catch (error) {
+        logFailure("read an extension's message")(error);
         socket.terminate();
       }
     });

@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import type { DevTools } from '../../runtime/browsers/shared/devtools.ts';
+import { logUnless } from '../../runtime/common/log.ts';
 import { devToolsOver } from './devtools-pipe.ts';
 import { findBrowser } from './find.ts';
 
@@ -67,11 +68,14 @@ export async function launchBrowser({
 
   async function close(): Promise<void> {
     const impatience = setTimeout(kill, CLOSE_MS);
-    await devTools('Browser.close').catch(() => {});
+    await devTools('Browser.close').catch(logUnless('pageGone', 'close the browser'));
     await exited;
     clearTimeout(impatience);
     // Its helper processes may still be writing to the profile. They hold its stderr until they end.
-    if (child.stderr) await finished(child.stderr, { signal: AbortSignal.timeout(HELPERS_MS) }).catch(() => {});
+    if (child.stderr)
+      await finished(child.stderr, { signal: AbortSignal.timeout(HELPERS_MS) }).catch(
+        logUnless('aborted', "wait for the browser's helper processes"),
+      );
     kill();
   }
 

@@ -1,5 +1,6 @@
 import { serveMcp } from '../../adapter/mcp/server.ts';
 import { BrokerClient } from '../../runtime/client/broker-client.ts';
+import { reportedToCaller } from '../../runtime/common/log.ts';
 import { parseOrigin } from '../../runtime/common/origin.ts';
 import type { ApprovalMode } from '../../runtime/protocol/client-link.ts';
 import { distFile } from '../package-files.ts';
@@ -22,6 +23,6 @@ export async function run(options: {
     enable: options.enable,
   });
   // Early, so that the browser has joined by the first call. That call reports any failure.
-  setImmediate(() => client.connect().catch(() => {}));
+  setImmediate(() => client.connect().catch(reportedToCaller));
   await serving;
 }

@@ -1,3 +1,4 @@
+import { logUnless } from '../../runtime/common/log.ts';
 import { type ParamsOf, Peer } from '../../runtime/common/peer.ts';
 import type { Picture, Size, ViewInput } from '../../runtime/common/view-data.ts';
 import type { Answer, Question } from '../../runtime/protocol/question.ts';
@@ -55,7 +56,10 @@ export class Link {
 
   /** Input goes to the tab in the picture, which for a moment may not be the one that the broker has moved on to. */
   input(input: ViewInput): void {
-    if (this.drawn) this.#peer.call('input', { tab: this.drawn.tab, input }).catch(() => {});
+    if (this.drawn)
+      this.#peer
+        .call('input', { tab: this.drawn.tab, input })
+        .catch(logUnless(['pageGone', 'refused', 'disconnected'], 'pass on the input'));
   }
 
   /** A request whose failure the person is told of. */

@@ -2,6 +2,7 @@ import type { Channel } from '../../machines/question.ts';
 import type { Address } from '../actors/actor-system.ts';
 import type { Numbering } from '../actors/numbering.ts';
 import type { Scope } from '../actors/scopes.ts';
+import { logUnless } from '../common/log.ts';
 import { Refusal } from '../common/refusal.ts';
 import { watchSilence } from '../common/silence.ts';
 import type { Access } from '../policy/access.ts';
@@ -132,7 +133,9 @@ export class Browsers {
     if (inView !== 'unreachable') return { answer: inView, channel: 'live view' };
     const popup = onScreen ?? this.#person.profiles.all[0];
     // A browser that goes away under the question has not answered it.
-    const answer = await popup?.peer.call('ask', asking, closed).catch(() => 'unreachable' as const);
+    const answer = await popup?.peer
+      .call('ask', asking, closed)
+      .catch(logUnless(['disconnected', 'refused'], 'ask in the popup'));
     return { answer: answer ?? 'unreachable', channel: 'popup' };
   }
 

@@ -1,5 +1,6 @@
 // What a live view means in DevTools terms. The broker runs it on the agent's own browser, the worker on a leased tab.
 import * as z from 'zod';
+import { logUnless } from './log.ts';
 import { PageControls, type Picture, type ViewInput } from './view-data.ts';
 
 const QUALITY = 70;
@@ -35,7 +36,7 @@ export function latestOnly<Value>(send: (value: Value) => Promise<unknown>): (va
     sending = true;
     for (let next = waiting; next; next = waiting) {
       waiting = undefined;
-      await send(next).catch(() => {});
+      await send(next).catch(logUnless(['pageGone', 'disconnected'], 'send a picture'));
     }
     sending = false;
   }
@@ -54,7 +55,7 @@ export class Screen {
   constructor(page: PageSession, audience: Audience) {
     this.#page = page;
     this.#audience = audience;
-    const moved = (): void => void this.#readHistory().catch(() => {});
+    const moved = (): void => void this.#readHistory().catch(logUnless('pageGone', "read the tab's history"));
     this.#listening = [
       page.on('Page.screencastFrame', (frame) => this.#receive(Frame.parse(frame))),
       page.on('Page.javascriptDialogOpening', (dialog) =>
@@ -121,7 +122,7 @@ export class Screen {
 
   #receive({ data, sessionId, metadata }: z.infer<typeof Frame>): void {
     // At once: Chrome drops frames while it waits, and the one dropped might be the page's last.
-    this.#page.send('Page.screencastFrameAck', { sessionId }).catch(() => {});
+    this.#page.send('Page.screencastFrameAck', { sessionId }).catch(logUnless('pageGone', 'acknowledge a picture'));
     this.#audience.picture({ jpeg: data, width: metadata.deviceWidth, height: metadata.deviceHeight });
   }
 

@@ -1,3 +1,5 @@
+import { logUnless } from './log.ts';
+
 const BEAT_MS = 5000;
 const MISSED_BEATS = 4;
 
@@ -15,7 +17,7 @@ export function watchSilence({ probe, onSilent }: { probe(): Promise<unknown>; o
   let missed = 0;
   const stop = (): void => clearInterval(timer);
   const timer = setInterval(() => {
-    if (++missed <= MISSED_BEATS) return void probe().catch(() => {});
+    if (++missed <= MISSED_BEATS) return void probe().catch(logUnless('disconnected', 'ping'));
     stop();
     onSilent();
   }, BEAT_MS);

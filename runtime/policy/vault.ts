@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
+import { reportedToCaller } from '../common/log.ts';
 import { Refusal } from '../common/refusal.ts';
 import { Credentials } from '../common/sign-in.ts';
 import { readKey, storeKey } from './keychain.ts';
@@ -75,7 +76,7 @@ export class Vault {
 
   #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
     const result = this.#queue.then(work);
-    this.#queue = result.catch(() => {});
+    this.#queue = result.catch(reportedToCaller);
     return result;
   }
 

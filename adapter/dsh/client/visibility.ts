@@ -30,7 +30,9 @@ export function reportVisibility({ sessions }: ClientContext, server: Server): (
     if (conversation === undefined) return;
     reported = conversation;
     const payload = { window: id, conversation, focusedAt };
-    sending = sending.then(() => server('window', payload)).catch(() => {});
+    sending = sending
+      .then(() => server('window', payload))
+      .catch((error) => console.warn('Reins was not told which conversation is shown:', error));
   }
 
   function focused(): void {

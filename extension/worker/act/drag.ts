@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import { logUnless } from '../../../runtime/common/log.ts';
 import type { Finding, Step, Withheld } from '../../../runtime/protocol/acting-link.ts';
 import type { Point } from '../../../runtime/protocol/page-link.ts';
 import type { Target } from '../../../runtime/protocol/target.ts';
@@ -57,7 +58,9 @@ async function carry(tab: LeasedTab, source: Frame, from: Point, zone: Located):
   } finally {
     stop();
     await input.releaseHeld();
-    tab.cdp('Input.setInterceptDrags', { enabled: false }).catch(() => {});
+    tab
+      .cdp('Input.setInterceptDrags', { enabled: false })
+      .catch(logUnless(['pageGone', 'refused'], 'stop intercepting drags'));
   }
 }
 

@@ -1,5 +1,6 @@
 // What follows a step beyond its page: a dialog, a new tab, a download, a chooser or a navigation.
 
+import { logUnless } from '../../../runtime/common/log.ts';
 import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Finding, Phrase, Withheld } from '../../../runtime/protocol/acting-link.ts';
 import type { Submission } from '../../../runtime/protocol/page-link.ts';
@@ -48,7 +49,7 @@ export class FollowUp {
       tab.frames.known
         .find((frame) => !frame.parent && frame.allowed)
         ?.wake()
-        .catch(() => {});
+        .catch(logUnless(['pageGone', 'refused'], 'load the page script'));
     });
     this.#stops = [stopNotices, stopHappenings];
   }
@@ -178,7 +179,9 @@ export class FollowUp {
 
   async #status(): Promise<number> {
     const expression = 'performance.getEntriesByType("navigation")[0].responseStatus';
-    const answer = await this.#tab.cdp('Runtime.evaluate', { expression, silent: true }).catch(() => undefined);
+    const answer = await this.#tab
+      .cdp('Runtime.evaluate', { expression, silent: true })
+      .catch(logUnless(['pageGone', 'refused'], "read the page's status"));
     return Number(answer?.result.value) || 0;
   }
 }
@@ -264,7 +267,11 @@ export async function sendAndJudge(
   if (readsBack || found.evidence === 'refusal') return joined(found, beyond) as Finding;
   if (beyond || found.finding !== 'nothing') return beyond ?? found;
   if (noContent) return noContent;
-  const beside = await Promise.all(others.map((other) => other.call('concludeBeside').catch(() => null)));
+  const beside = await Promise.all(
+    others.map((other) =>
+      other.call('concludeBeside').catch(logUnless(['pageGone', 'refused'], 'read the effects in another frame')),
+    ),
+  );
   return followUp.sideEffects() ?? beside.find(Boolean) ?? found;
 }
 

@@ -1,3 +1,4 @@
+import { logUnless } from '../../../runtime/common/log.ts';
 import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Aim, Point } from '../../../runtime/protocol/page-link.ts';
 import type { Named } from '../../../runtime/protocol/target.ts';
@@ -46,7 +47,7 @@ export async function pointAt(
     // The page around a frame may also have answered the pointer.
     const [target, again] = await Promise.all([
       frame.call('confirmPointer', id, action),
-      throughFrames(frame, local, false).catch(() => undefined),
+      throughFrames(frame, local, false).catch(logUnless(['pageGone', 'refused'], 'aim through the frames again')),
     ]);
     if (typeof target === 'object' && again && Math.hypot(again.point.x - point.x, again.point.y - point.y) < 2) {
       reached.add(frame);

@@ -1,5 +1,6 @@
 // A step is two commands. `prepare` makes every check and sends no input; `dispatch` sends it, once, and judges.
 
+import { logUnless, reportedToCaller } from '../../../runtime/common/log.ts';
 import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { actingMethods, Finding, Phrase, Ready, Step, Withheld } from '../../../runtime/protocol/acting-link.ts';
 import type { Named } from '../../../runtime/protocol/target.ts';
@@ -88,11 +89,11 @@ function refusalFor(tab: LeasedTab, error: unknown): Withheld {
 function inTurn<Result>(tab: LeasedTab, signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
   const stepping = steppingOf(tab);
   const result = stepping.queue.then(async () => {
-    await stepping.prepared?.plan.arrival?.catch(() => {});
+    await stepping.prepared?.plan.arrival?.catch(logUnless(['pageGone', 'refused'], 'move the pointer to the target'));
     tab.input.signal = signal;
     return work();
   });
-  stepping.queue = result.catch(() => {});
+  stepping.queue = result.catch(reportedToCaller);
   return result;
 }
 
@@ -100,7 +101,8 @@ async function prepare(tab: LeasedTab, action: string, step: Step, signal: Abort
   try {
     // A ref is judged while its checks run, which saves a trip to the page.
     const aimed = step.target?.by === 'ref' ? step.target.handle : undefined;
-    const judged = aimed && assessRisk(tab, step, aimed).catch(() => undefined);
+    const judged =
+      aimed && assessRisk(tab, step, aimed).catch(logUnless(['pageGone', 'refused'], 'assess the risk ahead'));
     const planned = await plan(tab, step, signal);
     const found = planned.target?.handle;
     const early = aimed && aimed.id === found?.id ? await judged : undefined;
@@ -157,7 +159,7 @@ async function dispatch(tab: LeasedTab, action: string, signal: AbortSignal): Pr
       signal,
     );
   } catch (error) {
-    if (frame?.isAwake) frame.send('forgetSteps').catch(() => {});
+    if (frame?.isAwake) frame.send('forgetSteps').catch(logUnless('pageGone', 'forget the steps'));
     if (tab.input.sent === sentBefore && tab.state === 'held') return refusalFor(tab, error);
     throw error;
   } finally {
@@ -171,8 +173,13 @@ export const actingCommands: TabCommands<typeof actingMethods> = {
   'step.describe': (tab, { targets }) =>
     Promise.all(
       targets.map(async (target) => {
-        const located = target && (await locate(tab, target).catch(() => null));
-        return located?.frame.call('describe', located.id).catch(() => null) ?? null;
+        const located =
+          target && (await locate(tab, target).catch(logUnless(['pageGone', 'refused'], 'find a target to describe')));
+        return (
+          (await located?.frame
+            .call('describe', located.id)
+            .catch(logUnless(['pageGone', 'refused'], 'describe a target'))) ?? null
+        );
       }),
     ),
   'step.prepare': (tab, { action, step }, signal) => inTurn(tab, signal, () => prepare(tab, action, step, signal)),

@@ -1,3 +1,4 @@
+import { logUnless } from '../../../runtime/common/log.ts';
 import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Finding, Step, Withheld } from '../../../runtime/protocol/acting-link.ts';
 import type { Named } from '../../../runtime/protocol/target.ts';
@@ -62,7 +63,9 @@ async function give(
   };
   const send = (): Promise<void> => tab.input.giveFiles(files, backendNodeId, session);
   return sendAndJudge(tab, { frame, send, conclude, readsBack: true }).finally(() =>
-    tab.cdp('Runtime.releaseObjectGroup', { objectGroup }, session).catch(() => {}),
+    tab
+      .cdp('Runtime.releaseObjectGroup', { objectGroup }, session)
+      .catch(logUnless(['pageGone', 'refused'], 'release the file input')),
   );
 }
 

@@ -1,3 +1,4 @@
+import { logUnless } from '../../../runtime/common/log.ts';
 import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { CompanionState, PageText } from '../../../runtime/protocol/companion-link.ts';
 import type { PanelState } from '../../ui/panel/messages.ts';
@@ -32,7 +33,7 @@ class CurrentPage {
   /** Takes effect here at once, whether or not the broker answers. */
   stop(): void {
     this.follow({ sharing: false });
-    link.broker?.call('companion.stopSharing', null).catch(() => {});
+    link.broker?.call('companion.stopSharing', null).catch(logUnless('disconnected', 'stop sharing the page'));
   }
 
   async read(chromeTab: number, maxChars: number): Promise<PageText> {
@@ -44,7 +45,11 @@ class CurrentPage {
 
   #moved(): void {
     clearTimeout(this.#settling);
-    if (this.sharing) this.#settling = setTimeout(() => this.#report().catch(() => {}), SETTLE_MS);
+    if (this.sharing)
+      this.#settling = setTimeout(
+        () => this.#report().catch(logUnless(['pageGone', 'offLimits', 'disconnected'], 'report the current page')),
+        SETTLE_MS,
+      );
   }
 
   async #report(): Promise<void> {

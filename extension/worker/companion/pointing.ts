@@ -1,3 +1,4 @@
+import { logUnless } from '../../../runtime/common/log.ts';
 import { quote } from '../../../runtime/common/quote.ts';
 import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Pointed } from '../../../runtime/protocol/companion-link.ts';
@@ -86,7 +87,8 @@ class Pointing {
       return await Promise.race([Promise.any(picks), cancelled]);
     } finally {
       if (this.#picking === picking) this.#picking = undefined;
-      for (const place of documents) inPage(place, 'cancelPick').catch(() => {});
+      for (const place of documents)
+        inPage(place, 'cancelPick').catch(logUnless(['pageGone', 'offLimits'], 'end the pointing'));
     }
   }
 
@@ -106,7 +108,7 @@ class Pointing {
     }
     if (!note) return;
     this.#outcome = { note, at: Date.now() };
-    if (top) inPage(top, 'toast', note).catch(() => {});
+    if (top) inPage(top, 'toast', note).catch(logUnless(['pageGone', 'offLimits'], 'show a note in the page'));
   }
 }
 

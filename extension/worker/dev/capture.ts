@@ -1,3 +1,4 @@
+import { logUnless } from '../../../runtime/common/log.ts';
 import type { CaptureEnd } from '../../../runtime/protocol/developer-link.ts';
 import { attach, type Cdp, type CdpEvent, cdpOn, type DebuggerUser, detach, followFrames } from '../cdp.ts';
 import type { LeasedTab } from '../leased-tab.ts';
@@ -90,11 +91,11 @@ export class Capture implements DebuggerUser {
       // A waiting frame answers nothing until it is let go, and announces its document then.
       const known = params.waitingForDebugger ? undefined : this.#learnFrames(params.sessionId);
       const record = (): Promise<unknown> => this.#record(params.sessionId);
-      (known?.then(record) ?? record()).catch(() => {});
+      (known?.then(record) ?? record()).catch(logUnless(['pageGone', 'offLimits'], 'record a new frame'));
     } else if (method === 'Target.detachedFromTarget') {
       this.#sessions.delete(params.sessionId);
     } else if (method === 'Page.frameNavigated' && params.type === 'BackForwardCacheRestore') {
-      this.#learnFrames(session).catch(() => {});
+      this.#learnFrames(session).catch(logUnless(['pageGone', 'offLimits'], "list a restored page's frames"));
     }
   }
 

@@ -1,3 +1,4 @@
+import { logUnless } from '../../../runtime/common/log.ts';
 import type { Medium } from '../../../runtime/protocol/developer-link.ts';
 import { cdpOn } from '../cdp.ts';
 import type { Frame } from '../frame.ts';
@@ -36,7 +37,10 @@ export function watchMedia(tab: LeasedTab): void {
   const documents = new Map<string, string>();
   noticed.set(tab, found);
   const listen = (session?: string): void => {
-    if (!captures.runningIn(tab.id)) cdpOn(tab.id)('Network.enable', UNBUFFERED, session).catch(() => {});
+    if (!captures.runningIn(tab.id))
+      cdpOn(tab.id)('Network.enable', UNBUFFERED, session).catch(
+        logUnless(['pageGone', 'offLimits'], 'watch for media'),
+      );
   };
   const listenToAll = (): void => {
     if (tab.state === 'held') for (const session of [undefined, ...tab.control.sessions]) listen(session);

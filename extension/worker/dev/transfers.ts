@@ -1,3 +1,4 @@
+import { logUnless } from '../../../runtime/common/log.ts';
 import { maskUrl } from '../../../runtime/common/mask.ts';
 import { refuseIfForbidden } from '../../../runtime/common/origin.ts';
 import type { ParamsOf, ResultOf } from '../../../runtime/common/peer.ts';
@@ -27,7 +28,7 @@ export function closeMedia(id: string): void {
   const transfer = transfers.get(id);
   transfers.delete(id);
   transfer?.forget();
-  transfer?.place(closeTransfer, id).catch(() => {});
+  transfer?.place(closeTransfer, id).catch(logUnless(['pageGone', 'offLimits', 'refused'], 'close a transfer'));
 }
 
 /** Waits on the network, but not past a cancellation or the lease. */

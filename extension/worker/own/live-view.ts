@@ -1,3 +1,4 @@
+import { logUnless } from '../../../runtime/common/log.ts';
 import { Refusal } from '../../../runtime/common/refusal.ts';
 import { latestOnly, type PageSession, Screen } from '../../../runtime/common/screen.ts';
 import type { Picture, ViewInput } from '../../../runtime/common/view-data.ts';
@@ -31,7 +32,7 @@ class LiveView implements DebuggerUser {
     this.#stopFollowing = tab.changed.on(() => {
       if (tab.state === 'ended') this.stop();
       // Another extension's frame may have put the debugger off for a while.
-      else if (tab.state === 'held') this.start().catch(() => {});
+      else if (tab.state === 'held') this.start().catch(logUnless(['pageGone', 'offLimits'], 'restart the live view'));
     });
     tab.control.watched = true;
   }

@@ -1,3 +1,4 @@
+import { logUnless } from '../../../runtime/common/log.ts';
 import { Refusal } from '../../../runtime/common/refusal.ts';
 import { Credentials, cookiesOf, isOnSite } from '../../../runtime/common/sign-in.ts';
 import { attach, cdpOn, type DebuggerUser, detach } from '../cdp.ts';
@@ -18,7 +19,7 @@ export async function readSignIn(origin: string, site: string): Promise<Credenti
       if (method !== 'Fetch.requestPaused') return;
       const responseHeaders = [{ name: 'Content-Type', value: 'text/html' }];
       cdp('Fetch.fulfillRequest', { requestId: params.requestId, responseCode: 200, responseHeaders, body: '' }).catch(
-        () => {},
+        logUnless('pageGone', 'serve the blank page'),
       );
     },
     onDetach() {},
@@ -37,7 +38,7 @@ export async function readSignIn(origin: string, site: string): Promise<Credenti
       throw new Refusal('UNAVAILABLE', `The person's browser would not open the local storage of ${origin}.`);
     return { cookies: cookiesOf(site, await cdp('Storage.getCookies', {})), storage };
   } finally {
-    await chrome.tabs.remove(tabId).catch(() => {});
+    await chrome.tabs.remove(tabId).catch(logUnless('pageGone', 'close the tab that read the sign-in'));
     await detach(tabId, reader);
   }
 }

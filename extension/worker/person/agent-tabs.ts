@@ -1,3 +1,4 @@
+import { logUnless } from '../../../runtime/common/log.ts';
 import { leases } from '../leases.ts';
 import { link } from '../link.ts';
 
@@ -61,7 +62,7 @@ class AgentTabs {
 
   /** A change fails when its tab has closed, is being dragged, or is in a window that has no tab strip. */
   #arrange(change: () => Promise<void>): void {
-    this.#arranging = this.#arranging.then(change).catch(() => {});
+    this.#arranging = this.#arranging.then(change).catch(logUnless('pageGone', "group the agent's tabs"));
   }
 }
 
@@ -84,11 +85,11 @@ function watch(target: chrome.scripting.InjectionTarget): void {
   const func = (): void => {
     // An extension that has been reloaded since can no longer be told.
     reinsSentinel.onUnleasedInput = () =>
-      void (chrome.runtime?.id && chrome.runtime.sendMessage('touched').catch(() => {}));
+      void (chrome.runtime?.id && chrome.runtime.sendMessage('touched').catch(console.debug));
   };
   // This can come before the manifest's own copy of the sentinel.
   chrome.scripting
     .executeScript({ target, files: ['sentinel.js'], injectImmediately: true })
     .then(() => chrome.scripting.executeScript({ target, func, injectImmediately: true }))
-    .catch(() => {});
+    .catch(logUnless(['pageGone', 'offLimits'], "watch a tab for the person's input"));
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { logUnless } from '../../../runtime/common/log.ts';
 import { type Notice, PRESENCE_PORT, type Pulse, type Report, type Showing } from '../../page/presence/messages.ts';
 
 const DRAW_MS = 120;
@@ -30,7 +31,7 @@ export class Presence {
     chrome.scripting
       .executeScript({ target: { tabId: this.#chromeTab }, files: ['presence.js'], injectImmediately: true })
       .then(([injected]) => injected && this.#connect(injected.documentId))
-      .catch(() => {});
+      .catch(logUnless(['pageGone', 'offLimits'], 'show the notice in the page'));
   }
 
   show(notice: Notice): void {

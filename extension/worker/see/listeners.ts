@@ -1,5 +1,6 @@
 // No script can list what `addEventListener` added. The debugger can, so it has those elements answer the probe too.
 import { HANDLER_PROBE, PRESS_EVENTS } from '../../../runtime/common/handler-probe.ts';
+import { logUnless } from '../../../runtime/common/log.ts';
 import type { Frame } from '../frames.ts';
 import type { LeasedTab } from '../leased-tab.ts';
 import { orNothing } from './reach.ts';
@@ -51,7 +52,9 @@ async function revealIn(
   for (const node of fresh) known.add(`${session}/${node}`);
   const resolved = await Promise.all(
     fresh.map((backendNodeId) =>
-      tab.cdp('DOM.resolveNode', { backendNodeId, objectGroup }, session).catch(() => undefined),
+      tab
+        .cdp('DOM.resolveNode', { backendNodeId, objectGroup }, session)
+        .catch(logUnless(['pageGone', 'refused'], 'find an element that has a listener')),
     ),
   );
   const ids = resolved.flatMap((each) => each?.object.objectId ?? []);
@@ -63,6 +66,8 @@ async function revealIn(
     silent: true,
   }));
   await Promise.all(calls.map((call) => tab.cdp('Runtime.callFunctionOn', call, session)));
-  tab.cdp('Runtime.releaseObjectGroup', { objectGroup }, session).catch(() => {});
+  tab
+    .cdp('Runtime.releaseObjectGroup', { objectGroup }, session)
+    .catch(logUnless(['pageGone', 'refused'], 'release the elements that have listeners'));
   return fresh.length === unknown.length;
 }

@@ -1,3 +1,4 @@
+import { logUnless } from '../../../runtime/common/log.ts';
 import type { Target } from '../../../runtime/protocol/target.ts';
 import type { Frame } from '../frames.ts';
 import type { LeasedTab } from '../leased-tab.ts';
@@ -18,7 +19,9 @@ export async function orNothing<Value>(work: Promise<Value>, limitMs: number): P
   const late = new Promise<undefined>((resolve) => {
     timer = setTimeout(() => resolve(undefined), limitMs);
   });
-  return Promise.race([work.catch(() => undefined), late]).finally(() => clearTimeout(timer));
+  return Promise.race([work.catch(logUnless(['pageGone', 'offLimits', 'refused'], 'read a frame')), late]).finally(() =>
+    clearTimeout(timer),
+  );
 }
 
 export function childAt(tab: LeasedTab, parent: Frame, slot: number): Promise<Frame | undefined> {

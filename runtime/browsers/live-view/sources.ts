@@ -1,3 +1,4 @@
+import { logUnless } from '../../common/log.ts';
 import { type Audience, Screen } from '../../common/screen.ts';
 import type { Size, ViewInput } from '../../common/view-data.ts';
 import type { Lease } from '../shared/leases.ts';
@@ -15,7 +16,7 @@ export interface Source {
 /** A tab of the person's browser, through its extension. Its pictures come back on that link. */
 export async function leasedSource({ connection: { peer }, address: lease }: Lease): Promise<Source> {
   // Not waited for: a page with a dialog open does not answer.
-  peer.call('view.start', { lease }).catch(() => {});
+  peer.call('view.start', { lease }).catch(logUnless(['pageGone', 'refused', 'disconnected'], 'start the live view'));
   return {
     perform: (input) => peer.call('view.input', { lease, input }),
     // Their window keeps its size.
@@ -55,7 +56,7 @@ export async function managedSource(
   // So that the page is not blurred, and closes no menu, at the moment when the agent lets go of it.
   if (!managed.hasWindow) page.tell('Page.bringToFront');
   focus();
-  screen.start().catch(() => {});
+  screen.start().catch(logUnless('pageGone', 'start the live view'));
   return {
     perform: (input) => screen.perform(input),
     fit(room) {

@@ -1,3 +1,4 @@
+import { logFailure, logUnless } from '../../common/log.ts';
 import type { Answer, Question } from '../../protocol/question.ts';
 import { Feed } from './feed.ts';
 import type { ViewParts } from './parts.ts';
@@ -52,7 +53,11 @@ export class Views {
   /** Asks in a view of this conversation that the person has in sight. */
   async ask(scope: string, asking: { question: Question; label: string }, withdrawn: AbortSignal): Promise<Answer> {
     const viewer = [...this.#viewers].findLast((candidate) => candidate.isInSight && candidate.sees(scope));
-    return (await viewer?.peer.call('ask', asking, withdrawn).catch(() => undefined)) ?? 'unreachable';
+    return (
+      (await viewer?.peer
+        .call('ask', asking, withdrawn)
+        .catch(logUnless(['disconnected', 'refused'], 'ask in the live view'))) ?? 'unreachable'
+    );
   }
 
   async close(): Promise<void> {
@@ -76,7 +81,8 @@ export class Views {
       socket.on('message', (data) => {
         try {
           viewer.peer.receive(JSON.parse(data.toString()));
-        } catch {
+        } catch (error) {
+          logFailure("read a live view's message")(error);
           socket.terminate();
         }
       });

@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { readFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import * as z from 'zod';
+import { logUnless } from '../../common/log.ts';
 import type { DevTools } from '../shared/devtools.ts';
 
 const Processes = z.object({ processInfo: z.array(z.object({ id: z.int() })) });
@@ -11,8 +12,10 @@ const output = async (program: string, ...args: string[]): Promise<string[]> =>
 
 /** On Linux a page that the processes share is counted once. */
 async function proportionalShare(pid: number): Promise<string> {
-  const rollup = await readFile(`/proc/${pid}/smaps_rollup`, 'utf8').catch(() => '');
-  return /^Pss:\s+(\d+)/m.exec(rollup)?.[1] ?? '0';
+  const rollup = await readFile(`/proc/${pid}/smaps_rollup`, 'utf8').catch(
+    logUnless('missing', "read a process's memory use"),
+  );
+  return /^Pss:\s+(\d+)/m.exec(rollup ?? '')?.[1] ?? '0';
 }
 
 function kilobytesOf(pids: number[]): Promise<string[]> {

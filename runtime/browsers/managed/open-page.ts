@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import * as z from 'zod';
+import { logUnless } from '../../common/log.ts';
 import type { PageSession } from '../../common/screen.ts';
 import type { DevTools } from '../shared/devtools.ts';
 
@@ -40,7 +41,7 @@ export class OpenPage implements PageSession {
 
   /** For a command whose answer does not matter, and which a page with a dialog open would not answer. */
   tell(method: string, params?: object): void {
-    this.send(method, params).catch(() => {});
+    this.send(method, params).catch(logUnless('pageGone', `send ${method}`));
   }
 
   on(event: string, listener: (params: unknown) => void): () => void {
@@ -50,7 +51,7 @@ export class OpenPage implements PageSession {
   }
 
   close(): void {
-    this.#devTools('Target.closeTarget', { targetId: this.target }).catch(() => {});
+    this.#devTools('Target.closeTarget', { targetId: this.target }).catch(logUnless('pageGone', 'close a page'));
   }
 
   /** Goes to an address and waits for its page. One that is slow to load is left to go on loading. */

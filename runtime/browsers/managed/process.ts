@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import type { ActorSystem, EventOf, Snapshot } from '../../actors/actor-system.ts';
 import type { Numbering } from '../../actors/numbering.ts';
+import { logUnless, reportedToCaller } from '../../common/log.ts';
 import { Refusal } from '../../common/refusal.ts';
 import type { OwnState } from '../../protocol/own-link.ts';
 import type { Connection } from '../shared/browser.ts';
@@ -165,7 +166,9 @@ export class ManagedProcess {
   async describe(): Promise<OwnState> {
     await this.tabs.readTitles();
     const { state, hasWindow: window } = this;
-    const memoryBytes = this.#process ? await memoryOf(this.#process.devTools).catch(() => null) : null;
+    const measuring =
+      this.#process && memoryOf(this.#process.devTools).catch(logUnless('pageGone', "measure the browser's memory"));
+    const memoryBytes = (await measuring) ?? null;
     const counting = (state === 'idle' || state === 'frozen') && this.#parts.system.get(ACTOR)?.context;
     const { freezeMs, closeMs } = counting || restDelays(this.#saved.pauses);
     const left = (delay: number): number => Math.max(0, delay - (counting ? Date.now() - this.#stateSince : 0));
@@ -240,7 +243,7 @@ export class ManagedProcess {
     this.#failure = undefined;
     this.#launchName = randomUUID();
     const launching = launcher.launch(home, { window, name: this.#launchName });
-    this.#launching = launching.catch(() => undefined);
+    this.#launching = launching.catch(reportedToCaller);
     try {
       const process = await launching;
       await Promise.all([

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
+import { logUnless } from '../../common/log.ts';
 
 const SAVE_MS = 200;
 
@@ -34,8 +35,9 @@ export class Saved {
       const { pauses, tabs } = Contents.parse(JSON.parse(readFileSync(this.#path, 'utf8')));
       this.pauses = pauses;
       for (const tab of tabs) this.tabs.set(tab.tab, tab);
-    } catch {
+    } catch (error) {
       // It has never run. Sign-ins are in the profile, so a damaged file costs only the addresses.
+      logUnless('missing', "read the saved tabs of the agent's browser")(error);
     }
   }
 

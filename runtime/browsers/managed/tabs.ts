@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import * as z from 'zod';
 import type { ActorSystem, Address } from '../../actors/actor-system.ts';
 import type { Numbering } from '../../actors/numbering.ts';
+import { logUnless } from '../../common/log.ts';
 import { Refusal } from '../../common/refusal.ts';
 import type { DevTools, DevToolsEvent } from '../shared/devtools.ts';
 import type { Running } from './launch.ts';
@@ -109,7 +110,7 @@ export class ManagedTabs {
 
   /** Chrome announces a new address, but not a new title. */
   async readTitles(): Promise<void> {
-    const answer = await this.#devTools?.('Target.getTargets').catch(() => undefined);
+    const answer = await this.#devTools?.('Target.getTargets').catch(logUnless('pageGone', "read the tabs' titles"));
     for (const info of z.object({ targetInfos: z.array(Info) }).safeParse(answer).data?.targetInfos ?? []) {
       const tab = this.#tabAt(info.targetId);
       if (tab) this.#note(tab, info);
@@ -124,8 +125,10 @@ export class ManagedTabs {
       return this.#running().connection.peer.call('tabs.unsent', { chromeTab: place.chromeTab });
     };
     // If the extension cannot be asked just now, any tab may hold some.
-    const answers = await Promise.all(tabs.map((tab) => holdsText(tab).catch(() => true)));
-    return tabs.filter((_, index) => answers[index]);
+    const answers = await Promise.all(
+      tabs.map((tab) => holdsText(tab).catch(logUnless(['disconnected', 'refused'], 'look for unsent text'))),
+    );
+    return tabs.filter((_, index) => answers[index] ?? true);
   }
 
   /** Ends the agent's lease on a tab. One that waits for the person stays. */
@@ -169,7 +172,8 @@ export class ManagedTabs {
       this.#infos.set(info.targetId, info);
       const tab = this.#tabAt(info.targetId);
       if (tab) this.#note(tab, info);
-      else if (isNewcomer(info)) this.#match().catch(() => {});
+      else if (isNewcomer(info))
+        this.#match().catch(logUnless(['pageGone', 'refused', 'disconnected'], 'number a new tab'));
     }
     if (method === 'Target.targetDestroyed' || method === 'Target.targetCrashed') {
       const { targetId } = Target.parse(params);

@@ -1,4 +1,5 @@
 import { basename, join } from 'node:path';
+import { logUnless } from '../../common/log.ts';
 import { Refusal } from '../../common/refusal.ts';
 import type { Policy } from '../../policy/policy.ts';
 import { readSettings } from '../../policy/settings.ts';
@@ -25,7 +26,8 @@ export class Diagnostics implements Provider {
     const endpoint = await connection
       .devTools('Target.getTargetInfo', { targetId })
       .then(() => openEndpoint(connection.devTools, targetId))
-      .catch(() => {
+      .catch((error) => {
+        logUnless('pageGone', 'open the tab for DevTools')(error);
         connection.close();
         throw new Refusal(
           'UNAVAILABLE',

@@ -4,6 +4,7 @@ import type { IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { type WebSocket, WebSocketServer } from 'ws';
 import type { DevTools } from '../../browsers/shared/devtools.ts';
+import { logFailure } from '../../common/log.ts';
 import { Command, TabGate } from './tab-gate.ts';
 
 export interface Endpoint {
@@ -32,7 +33,8 @@ export async function openEndpoint(devTools: DevTools, targetId: string): Promis
     socket.on('message', (data) => {
       try {
         gate.receive(Command.parse(JSON.parse(String(data))));
-      } catch {
+      } catch (error) {
+        logFailure('read a command of the DevTools server')(error);
         socket.terminate();
       }
     });

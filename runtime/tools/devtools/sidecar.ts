@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import * as z from 'zod';
+import { logUnless } from '../../common/log.ts';
 import { Refusal } from '../../common/refusal.ts';
 import { VERSION } from '../../protocol/version.ts';
 import type { Endpoint } from './guarded-endpoint.ts';
@@ -98,7 +99,8 @@ export class Sidecar {
       signal.throwIfAborted();
       await this.#client.connect(this.#transport, { signal });
       return (await this.#client.listTools({}, { signal })).tools;
-    } catch {
+    } catch (error) {
+      logUnless('aborted', 'start the DevTools server')(error);
       throw new Refusal('UNAVAILABLE', `${PACKAGE} ended as it started; Reins needs 1.13 or a later 1.x. ${INSTALL}`);
     } finally {
       await rm(this.#config, { force: true });
@@ -121,8 +123,8 @@ export class Sidecar {
     const { pid } = this.#transport;
     try {
       if (pid) process.kill(pid, 'SIGKILL');
-    } catch {
-      // It has ended by itself.
+    } catch (error) {
+      logUnless('missing', 'end the DevTools server')(error);
     }
   }
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { DevTools, DevToolsEvent } from '../../browsers/shared/devtools.ts';
+import { logUnless } from '../../common/log.ts';
 
 export const Command = z.object({
   id: z.number(),
@@ -70,7 +71,9 @@ export class TabGate {
   /** Detaching ends whatever the client had going: a trace, an emulated device, a paused frame. */
   async close(): Promise<void> {
     this.#unlisten();
-    await this.#options.devTools('Target.detachFromTarget', { sessionId: this.#root }).catch(() => {});
+    await this.#options
+      .devTools('Target.detachFromTarget', { sessionId: this.#root })
+      .catch(logUnless('pageGone', 'detach the DevTools server'));
   }
 
   #answer(command: Command): Promise<unknown> {

@@ -3,6 +3,7 @@ import { createWriteStream } from 'node:fs';
 import { mkdir, mkdtemp, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { reportedToCaller } from '../../common/log.ts';
 import { maskUrl } from '../../common/mask.ts';
 import { quote } from '../../common/quote.ts';
 import { Refusal } from '../../common/refusal.ts';
@@ -70,7 +71,7 @@ async function* contentOf(download: Download, pieces: Piece[], onPiece: () => vo
   const keys = new Map<string, Buffer>();
   for (const [index, piece] of pieces.entries()) {
     // A failure among these is thrown when its piece's turn comes.
-    for (const coming of pieces.slice(index, index + 1 + OPENED_AHEAD)) open(coming).catch(() => {});
+    for (const coming of pieces.slice(index, index + 1 + OPENED_AHEAD)) open(coming).catch(reportedToCaller);
     const { body } = await open(piece);
     opened.delete(piece);
     if (piece.key) {

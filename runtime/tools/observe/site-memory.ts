@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { logFailure, logUnless } from '../../common/log.ts';
 
 /** For each origin, digests of the paths that proved large. The latest origin is last. */
 const Stored = z.object({ version: z.literal(1), origins: z.record(z.string(), z.array(z.string())) });
@@ -28,7 +29,8 @@ export class SiteMemory {
     this.#file = file;
     try {
       this.#origins = new Map(Object.entries(Stored.parse(JSON.parse(readFileSync(file, 'utf8'))).origins));
-    } catch {
+    } catch (error) {
+      logUnless('missing', 'read the site memory')(error);
       this.#origins = new Map();
     }
   }
@@ -47,7 +49,9 @@ export class SiteMemory {
     this.#origins.set(origin, [...pages, page]);
     if (this.#origins.size > KEPT_ORIGINS) this.#origins.delete(this.#origins.keys().next().value as string);
     const stored = JSON.stringify({ version: 1, origins: Object.fromEntries(this.#origins) });
-    this.#saving = this.#saving.then(() => writeFile(this.#file, stored, { mode: 0o600 })).catch(() => undefined);
+    this.#saving = this.#saving
+      .then(() => writeFile(this.#file, stored, { mode: 0o600 }))
+      .catch(logFailure('save the site memory'));
   }
 }
 

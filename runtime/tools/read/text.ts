@@ -1,4 +1,5 @@
 import { asText, bytesOf } from '../../common/element-line.ts';
+import { logUnless } from '../../common/log.ts';
 import { quote } from '../../common/quote.ts';
 import { Refusal } from '../../common/refusal.ts';
 import type { Target } from '../../protocol/target.ts';
@@ -85,7 +86,11 @@ export async function readAnswers(
   const [tab, ...others] = tabs;
   const readings = await Promise.all([
     tab.send('see.markdown', { target, article: false }),
-    ...others.map((other) => other.send('see.markdown', { article: false }).catch(() => undefined)),
+    ...others.map((other) =>
+      other
+        .send('see.markdown', { article: false })
+        .catch(logUnless(['pageGone', 'refused', 'disconnected'], 'read another tab')),
+    ),
   ]);
   const { answers, answered, length } = await rank(
     readings.map((reading) => reading?.markdown ?? ''),

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { ActionRequest } from '../../browsers/shared/actions.ts';
 import type { Lease, TabMethod, TabParams, TabResult } from '../../browsers/shared/leases.ts';
 import { originOf, tabLine } from '../../common/addresses.ts';
+import { logUnless } from '../../common/log.ts';
 import { maskUrl } from '../../common/mask.ts';
 import { quote } from '../../common/quote.ts';
 import { parseTarget } from '../../common/targets.ts';
@@ -111,7 +112,10 @@ export class LeasedTab {
   /** Asks for late effects beside a read, not after it. If the read fails they are kept for the next result. */
   askLate(): void {
     // A tab that cannot be asked just now has no news, and the call's own answer says why.
-    if (this.lease.acted) this.lease.late ??= this.send('step.late', {}).catch(() => []);
+    if (this.lease.acted)
+      this.lease.late ??= this.send('step.late', {}).catch(
+        (error) => logUnless(['pageGone', 'refused', 'disconnected'], 'ask for late effects')(error) ?? [],
+      );
   }
 
   async lateLines(): Promise<string[]> {
