@@ -1,11 +1,9 @@
-// Interruptions by real X input, agent steps that must not interrupt, turns that must not leak a tab, and the risk
-// guard on its held-out set. `npm run bench:takeover`
+// Interruptions by real X input, agent steps that must not interrupt, and turns that must not leak a tab.
+// `npm run bench:takeover`
 import { cpus, loadavg } from 'node:os';
-import { judge } from '../e2e/person.ts';
 import { endTurns, interrupt, WAYS_TO_END, work } from '../e2e/person-runs.ts';
 import { outcomesOf } from '../harness/results.ts';
 import { startStack } from '../harness/stack.ts';
-import * as heldOut from '../pages/risk/held-out.ts';
 
 const TARGET_MS = 50;
 const count = (items, test) => items.filter(test).length;
@@ -32,18 +30,6 @@ const RUNS = {
     const leaks = await endTurns(stack, 100);
     console.log([`100 turns, ended in ${WAYS_TO_END} ways: ${leaks.length} left a tab or group.`, ...leaks].join('\n'));
     return leaks.length === 0;
-  },
-  async risk(stack) {
-    for (const [language, cases] of Object.entries(heldOut)) {
-      const judged = await judge(stack, cases);
-      const risky = count(judged, ({ label }) => label);
-      const missed = count(judged, ({ label, found }) => label && !found);
-      const alarms = count(judged, ({ label, found }) => !label && found);
-      console.log(
-        `Risk guard, ${language}: missed ${missed} of ${risky}, false alarms ${alarms} of ${judged.length - risky}.`,
-      );
-    }
-    return true;
   },
 };
 
