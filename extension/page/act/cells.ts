@@ -8,7 +8,7 @@ import { named } from '../refs.ts';
 import { collapse } from '../see/name.ts';
 import { maskText } from '../see/secrets.ts';
 import { isRendered } from '../see/visibility.ts';
-import { focused, focusLost, hasFocus, isField } from './focus.ts';
+import { focused, focusLost, hasFocus, isField } from '../focus.ts';
 import { isFormattingOf } from './formatting.ts';
 import { arm, onceArrived } from './gate.ts';
 import { nextFrame } from './pointer.ts';

@@ -8,7 +8,7 @@ import { PageRefusal } from '../refusal.ts';
 import { isTerminal } from '../see/drawn-text.ts';
 import { collapse } from '../see/name.ts';
 import { isSecret } from '../see/secrets.ts';
-import { focused, isField, takeFocus } from './focus.ts';
+import { focused, isField, takeFocus } from '../focus.ts';
 import { armedWatch, arrive, heldBack } from './gate.ts';
 
 /** Content by media type. */

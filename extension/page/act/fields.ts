@@ -9,7 +9,7 @@ import { allRoots } from '../see/tree.ts';
 import { isRendered, isSeen } from '../see/visibility.ts';
 import { boxesFrom } from './code-boxes.ts';
 import { isCodeEditor } from './editors.ts';
-import { isField } from './focus.ts';
+import { isField } from '../focus.ts';
 import { requireEnabled } from './pointer.ts';
 import { bringInReach } from './reachable.ts';
 import { isPlainField } from './values.ts';

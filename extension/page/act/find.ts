@@ -18,7 +18,7 @@ import { whileStill } from '../see/still.ts';
 import { allRoots, closestOf, labelsOf } from '../see/tree.ts';
 import { undrawnRowsIn } from '../see/undrawn.ts';
 import { isRendered, isSeen } from '../see/visibility.ts';
-import { focused, isField } from './focus.ts';
+import { focused, isField } from '../focus.ts';
 
 export interface Matches {
   /** The best few, all of one rank. A lower rank is a closer match. */

@@ -4,7 +4,7 @@ import { quote } from '../../../runtime/common/quote.ts';
 import { type Conclusion, judgeState, type Reading } from '../effects/verdict.ts';
 import { elementFor, named } from '../refs.ts';
 import { PageRefusal } from '../refusal.ts';
-import { focusLost, hasFocus, takeFocus } from './focus.ts';
+import { focusLost, hasFocus, takeFocus } from '../focus.ts';
 import { arm, armedWatch, arrive, onceArrived } from './gate.ts';
 import { noSuchOption, startingWith, withLabel } from './lists/match.ts';
 import { describeText, following } from './values.ts';

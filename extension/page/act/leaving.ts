@@ -12,7 +12,7 @@ import { collapse } from '../see/name.ts';
 import { isSecret, maskText } from '../see/secrets.ts';
 import { closestOf } from '../see/tree.ts';
 import { isRendered } from '../see/visibility.ts';
-import { hasFocus, isField } from './focus.ts';
+import { hasFocus, isField } from '../focus.ts';
 import { isPlainField, textIn } from './values.ts';
 
 const BUTTON = 'button, [role=button], [type=submit], [type=button], [type=image]';

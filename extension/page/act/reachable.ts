@@ -7,7 +7,7 @@ import { CONTROLS, surfaceDrawnFor, wrappersOf } from '../see/drawn-text.ts';
 import { hasAtMost } from '../see/handlers.ts';
 import { isRendered, isSeen } from '../see/visibility.ts';
 import { pointOn } from './aim.ts';
-import { isField } from './focus.ts';
+import { isField } from '../focus.ts';
 
 const LAYERS = 'dialog, [role=dialog], [role=alertdialog], [role=alert], [role=progressbar], [aria-busy=true]';
 

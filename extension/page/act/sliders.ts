@@ -7,7 +7,7 @@ import { PageRefusal } from '../refusal.ts';
 import { collapse } from '../see/name.ts';
 import { maskText } from '../see/secrets.ts';
 import { isRendered, isSeen } from '../see/visibility.ts';
-import { focusLost, hasFocus, isField } from './focus.ts';
+import { focusLost, hasFocus, isField } from '../focus.ts';
 import { numberIn } from './formatting.ts';
 import { arm, armedWatch, onceArrived } from './gate.ts';
 import { requireEnabled } from './pointer.ts';

@@ -12,7 +12,7 @@ import { copy } from './clipboard.ts';
 import { boxesFrom, readBoxes } from './code-boxes.ts';
 import { checkOfAddition, checkOfReplacement, type EditorCheck, hasSelection, textAtHand } from './editors.ts';
 import { type FieldKind, kindOf } from './fields.ts';
-import { focused, focusLost, hasFocus, isField, takeFocus } from './focus.ts';
+import { focused, focusLost, hasFocus, isField, takeFocus } from '../focus.ts';
 import { arm, armedWatch, heldBack, onceArrived, timersOf } from './gate.ts';
 import {
   forgetFilled,

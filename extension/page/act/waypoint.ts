@@ -3,7 +3,7 @@
 import type { Point } from '../../../runtime/protocol/page-link.ts';
 import { lineageOf } from '../effects/unmarked.ts';
 import { hitAt } from '../see/box.ts';
-import { focused, isField } from './focus.ts';
+import { focused, isField } from '../focus.ts';
 
 const ITEM = '[role=option], [role^=menuitem]';
 const OPENS_MORE = '[aria-haspopup], [aria-expanded]';

@@ -2,7 +2,7 @@
 
 import { quote } from '../../../runtime/common/quote.ts';
 import type { Phrase } from '../../../runtime/protocol/acting-link.ts';
-import { focused } from '../act/focus.ts';
+import { focused } from '../focus.ts';
 import { named } from '../refs.ts';
 import { hasAtMost } from '../see/handlers.ts';
 import { collapse } from '../see/name.ts';

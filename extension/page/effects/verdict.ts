@@ -1,6 +1,6 @@
 import { quote } from '../../../runtime/common/quote.ts';
 import type { Finding, Phrase, Withheld } from '../../../runtime/protocol/acting-link.ts';
-import { focused } from '../act/focus.ts';
+import { focused } from '../focus.ts';
 import { named } from '../refs.ts';
 import { shownValueOf } from '../see/state.ts';
 import { isSeen } from '../see/visibility.ts';

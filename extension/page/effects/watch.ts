@@ -1,6 +1,6 @@
 import type { Phrase } from '../../../runtime/protocol/acting-link.ts';
 import type { Named } from '../../../runtime/protocol/target.ts';
-import { focused, isField } from '../act/focus.ts';
+import { focused, isField } from '../focus.ts';
 import { named } from '../refs.ts';
 import { isControl } from '../see/role.ts';
 import { isCalm, isRestlessAround, TICK_MS } from './ambient.ts';

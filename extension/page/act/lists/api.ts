@@ -10,7 +10,7 @@ import { PageRefusal } from '../../refusal.ts';
 import { isControl } from '../../see/role.ts';
 import { whileStill } from '../../see/still.ts';
 import { folded } from '../find.ts';
-import { focused } from '../focus.ts';
+import { focused } from '../../focus.ts';
 import { armedWatch, onceArrived } from '../gate.ts';
 import { optionFor } from '../key-step.ts';
 import { nextFrame, requireEnabled } from '../pointer.ts';

@@ -6,7 +6,7 @@ import { isControl } from '../../see/role.ts';
 import { shownValueOf } from '../../see/state.ts';
 import { isSeen } from '../../see/visibility.ts';
 import { folded } from '../find.ts';
-import { focused } from '../focus.ts';
+import { focused } from '../../focus.ts';
 import { following } from '../values.ts';
 import { isMarkedSelected, isTicked, isWithin, labelOf, linesIn, OPTION, plainEntries, within } from './entries.ts';
 import { hasWords } from './match.ts';

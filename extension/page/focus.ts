@@ -1,7 +1,7 @@
-import { named } from '../refs.ts';
-import { PageRefusal } from '../refusal.ts';
-import { hasEditContext } from '../see/drawn-text.ts';
-import { closestOf, shadowOf } from '../see/tree.ts';
+import { named } from './refs.ts';
+import { PageRefusal } from './refusal.ts';
+import { hasEditContext } from './see/drawn-text.ts';
+import { closestOf, shadowOf } from './see/tree.ts';
 
 const UNTYPED = new Set(['button', 'checkbox', 'file', 'hidden', 'image', 'radio', 'reset', 'submit']);
 
