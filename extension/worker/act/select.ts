@@ -4,7 +4,7 @@ import type { Finding, Step, Withheld } from '../../../runtime/protocol/acting-l
 import type { Target } from '../../../runtime/protocol/target.ts';
 import type { LeasedTab } from '../leased-tab.ts';
 import { locate } from '../locate.ts';
-import { assessRisk } from '../person/risk.ts';
+import { assessRisk } from './risk.ts';
 import type { Plan } from './plan.ts';
 import { POINTER_CHECKS, pointAt, reach } from './pointing.ts';
 import { isAsWritten, Selection } from './selection.ts';

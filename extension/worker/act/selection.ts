@@ -5,7 +5,7 @@ import type { Finding, Phrase, Step, Withheld } from '../../../runtime/protocol/
 import type { Entry } from '../../page/act/lists/api.ts';
 import type { Frame } from '../frame.ts';
 import type { LeasedTab } from '../leased-tab.ts';
-import { assessRisk } from '../person/risk.ts';
+import { assessRisk } from './risk.ts';
 import { pause } from '../signal.ts';
 import { DocumentGone, Withholding, withheldBy } from '../withholding.ts';
 import { clickAndJudge } from './clicks.ts';

@@ -8,7 +8,7 @@ import type { Frame } from '../frame.ts';
 import { inWords } from '../happenings.ts';
 import type { LeasedTab, TabCommands } from '../leased-tab.ts';
 import { locate } from '../locate.ts';
-import { type Assessment, assessRisk } from '../person/risk.ts';
+import { type Assessment, assessRisk } from './risk.ts';
 import { orNothing } from '../see/reach.ts';
 import { pause, Signal } from '../signal.ts';
 import { withheldBy } from '../withholding.ts';
