@@ -1,5 +1,5 @@
 // Everything that the person sees or presses starts here.
-import { showCaptures } from '../dev/capture-notices.ts';
+import { showCaptures } from './capture-notices.ts';
 import { captures } from '../dev/captures.ts';
 import { leases } from '../leases.ts';
 import { link } from '../link.ts';
