@@ -12,7 +12,7 @@ import { maskOutput } from '../../runtime/common/mask.ts';
 import type { AccessMode } from '../../runtime/protocol/client-link.ts';
 import { VERSION } from '../../runtime/protocol/version.ts';
 import { hasDisplay } from '../browser/find.ts';
-import { launchOwn } from '../browser/own.ts';
+import { launchOwn } from './launch-own-browser.ts';
 import { refreshInstalled } from '../install/placement.ts';
 import { distFile } from '../package-files.ts';
 import { serveDirect, withdrawTicket } from './direct.ts';

@@ -5,7 +5,7 @@ import type { Launch, Launched } from '../../runtime/browsers/managed/launch.ts'
 import { profileOf } from '../../runtime/browsers/managed/saved.ts';
 import { placeExtension } from '../install/placement.ts';
 import { registerForLaunch } from '../install/registration.ts';
-import { launchBrowser } from './launch.ts';
+import { launchBrowser } from '../browser/launch.ts';
 
 const PREDECESSOR_MS = 10_000;
 
