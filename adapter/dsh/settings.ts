@@ -1,28 +1,9 @@
 import * as z from 'zod';
-import { ApprovalMode, type CallerPolicy } from '../../runtime/protocol/client-link.ts';
-import { MAX_PAGE_CHARS } from '../../runtime/protocol/companion-link.ts';
+import type { CallerPolicy } from '../../runtime/protocol/client-link.ts';
 import { ToolOption } from '../tools/definitions.ts';
 import { registerSettings } from './compat.ts';
 import type { Context, SettingsScope } from './services.ts';
-
-const on = z.boolean().default(true);
-const off = z.boolean().default(false);
-
-/** What the card can change while DSH runs. */
-export const Switches = z.object({
-  /** `saved` names no mode, and so follows Reins's own saved settings. */
-  approvalMode: z.enum(['saved', ...ApprovalMode.options, 'intent']).default('saved'),
-  bridge: on,
-  policy: on,
-  tools: on,
-  evaluate: off,
-  capture: off,
-  login: off,
-  devtools: off,
-  currentPage: off,
-  currentPageChars: z.int().min(100).max(MAX_PAGE_CHARS).default(4000),
-});
-export type Switches = z.infer<typeof Switches>;
+import { Switches } from './switches.ts';
 
 /** The plugin's row. It gives each switch its starting value, which the card's choices then override. */
 export const Config = z.preprocess(

@@ -1,6 +1,6 @@
 // What the plugin's two halves say to each other. The web half imports nothing else from the server's side.
 import type { AccessMode } from '../../runtime/protocol/client-link.ts';
-import type { Switches } from './settings.ts';
+import type { Switches } from './switches.ts';
 
 export const NAMESPACE = 'reins';
 export const ROUTE = `/api/${NAMESPACE}`;

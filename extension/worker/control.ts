@@ -1,14 +1,25 @@
 import { isAppLink } from '../../runtime/common/app-links.ts';
 import { logUnless } from '../../runtime/common/log.ts';
 import { attach, type CdpEvent, cdpOn, type DebuggerUser, detach, followFrames } from './cdp.ts';
-import type { Chooser, Dialog } from './happenings.ts';
-import type { LeasedTab } from './leased-tab.ts';
+import type { Fence } from './fence.ts';
+import type { Chooser, Dialog, Happening } from './happenings.ts';
+import type { Broker } from './link.ts';
+import type { Signal } from './signal.ts';
 import { pause } from './signal.ts';
 
 /** A page that takes longer than this to greet the debugger is stuck, most often behind a dialog. */
 const GREETING_MS = 1500;
 const APP_LINK_MS = 2000;
 const KEEP_AWAKE = { format: 'jpeg', quality: 1, maxWidth: 16, maxHeight: 16 } as const;
+
+interface ControlledTab extends Fence {
+  readonly lease: string;
+  readonly broker: Broker;
+  readonly happened: Signal<[Happening]>;
+  ready: Promise<unknown>;
+  lose(type: 'tab.lost'): void;
+  detached(reason: string): void;
+}
 
 /** A lease's use of the debugger: on while the agent has the tab, off while the person does. */
 export class Control implements DebuggerUser {
@@ -26,11 +37,11 @@ export class Control implements DebuggerUser {
   chromeQuestion: string | undefined;
   /** A live view has the screencast, and needs the tab focused even while the person has it. */
   watched = false;
-  readonly #tab: LeasedTab;
+  readonly #tab: ControlledTab;
   #casting = false;
   #appLinkAt = Number.NEGATIVE_INFINITY;
 
-  constructor(tab: LeasedTab) {
+  constructor(tab: ControlledTab) {
     this.#tab = tab;
   }
 

@@ -1,4 +1,4 @@
-import type { LeasedTab } from './leased-tab.ts';
+import type { Control } from './control.ts';
 import { pause } from './signal.ts';
 
 const LOAD_MS = 10_000;
@@ -12,7 +12,7 @@ async function showBriefly(id: number, windowId: number): Promise<void> {
 }
 
 /** Chrome unloads idle tabs to save memory. Such a tab keeps its place and address, but has no page. */
-export async function loadIfDiscarded({ id, control }: LeasedTab): Promise<void> {
+export async function loadIfDiscarded(id: number, control: Control): Promise<void> {
   const { discarded, status, width, windowId } = await chrome.tabs.get(id);
   if (!discarded) return;
   // Or the reload would be taken for the person's.

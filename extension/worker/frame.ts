@@ -5,7 +5,8 @@ import { Refusal } from '../../runtime/common/refusal.ts';
 import { Withheld } from '../../runtime/protocol/acting-link.ts';
 import type { PageNotice } from '../../runtime/protocol/page-link.ts';
 import type { PageApi } from '../page/main.ts';
-import type { LeasedTab } from './leased-tab.ts';
+import type { Fence } from './fence.ts';
+import type { Signal } from './signal.ts';
 import { DocumentGone, Withholding } from './withholding.ts';
 
 const Message = z.union([
@@ -37,6 +38,17 @@ export interface FramePlace {
   url: string;
 }
 
+/** What a frame uses of its tab. */
+export interface FramedTab extends Fence {
+  readonly notices: Signal<[PageNotice, Frame]>;
+  readonly frames: {
+    readonly known: Frame[];
+    all(): Promise<Frame[]>;
+    slotOf(frame: Frame & { parent: Frame }): Promise<number>;
+    child(parent: Frame, slot: number): Promise<Frame | undefined>;
+  };
+}
+
 /** One document of a leased tab. Every frame is watched for the person's input; only allowed ones take calls. */
 export class Frame {
   readonly document: string;
@@ -46,13 +58,13 @@ export class Frame {
   /** Which of the parent's frame elements holds it, once that is known. */
   slot: number | undefined;
   gone = false;
-  readonly tab: LeasedTab;
+  readonly tab: FramedTab;
   readonly #port: Promise<chrome.runtime.Port>;
   readonly #scripts = new Map<string, Promise<unknown>>();
   readonly #waiting = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
   #lastId = 0;
 
-  constructor(tab: LeasedTab, { frameId, documentId, url }: FramePlace, parent: Frame | undefined) {
+  constructor(tab: FramedTab, { frameId, documentId, url }: FramePlace, parent: Frame | undefined) {
     this.tab = tab;
     this.document = documentId;
     this.frameId = frameId;

@@ -1,6 +1,5 @@
 import { Refusal } from '../../runtime/common/refusal.ts';
-import { Frame, type FramePlace } from './frame.ts';
-import type { LeasedTab } from './leased-tab.ts';
+import { Frame, type FramedTab, type FramePlace } from './frame.ts';
 import { pause } from './signal.ts';
 
 export type { Frame };
@@ -9,11 +8,11 @@ const HAIL_MS = 700;
 
 /** The documents of a leased tab, and which frame element holds which. */
 export class Frames {
-  readonly #tab: LeasedTab;
+  readonly #tab: FramedTab;
   readonly #frames = new Map<string, Frame>();
   #closed = false;
 
-  constructor(tab: LeasedTab) {
+  constructor(tab: FramedTab) {
     this.#tab = tab;
   }
 

@@ -3,7 +3,7 @@ import { type Chord, type Key, keyFor, MODIFIER_BITS, type Modifier } from '../.
 import { reportedToCaller } from '../../runtime/common/log.ts';
 import { POINTER_MARK, type Point } from '../../runtime/protocol/page-link.ts';
 import { cdpOn } from './cdp.ts';
-import type { LeasedTab } from './leased-tab.ts';
+import type { Fence } from './fence.ts';
 import { Signal } from './signal.ts';
 
 /** A page's report of an event can come after Chrome's reply to it. */
@@ -36,7 +36,7 @@ export class Input {
   signal: AbortSignal | undefined;
   /** The top document's, as of the last aim. */
   pan: Point = { x: 0, y: 0 };
-  readonly #tab: LeasedTab;
+  readonly #tab: Fence;
   /** The keys and wheel turns of ours that no page has reported yet. Any other is the person's. */
   #expected: Array<{ what: string; until: number }> = [];
   #point: Point = { x: 0, y: 0 };
@@ -45,7 +45,7 @@ export class Input {
   #heldAt: Point | undefined;
   #lastMouseEvent: Promise<unknown> | undefined;
 
-  constructor(tab: LeasedTab) {
+  constructor(tab: Fence) {
     this.#tab = tab;
   }
 

@@ -6,6 +6,7 @@ import type { Permit } from '../../runtime/protocol/target.ts';
 import { type Cdp, type CdpEvent, cdpOn } from './cdp.ts';
 import { Control } from './control.ts';
 import { loadIfDiscarded } from './discarded.ts';
+import type { Fence } from './fence.ts';
 import type { Frame } from './frame.ts';
 import { Frames } from './frames.ts';
 import { dialogInWords, type Happening } from './happenings.ts';
@@ -40,7 +41,7 @@ const REFUSALS = {
 };
 
 /** The last fence: a lease as the worker knows it. It yields or ends by itself first, and tells the broker after. */
-export class LeasedTab {
+export class LeasedTab implements Fence {
   readonly id: number;
   readonly lease: string;
   readonly scope: string;
@@ -56,7 +57,7 @@ export class LeasedTab {
   readonly cdpEvents = new Signal<[CdpEvent]>();
   /** The person dismissed Chrome's debugger bar. */
   readonly dismissed = new Signal();
-  state: 'held' | keyof typeof REFUSALS = 'held';
+  state: Fence['state'] = 'held';
   /** What the agent asks of the person in a handoff. */
   request: string | null = null;
   permit: Permit;
@@ -116,7 +117,7 @@ export class LeasedTab {
 
   async start(): Promise<'attached' | 'blocked'> {
     try {
-      await loadIfDiscarded(this);
+      await loadIfDiscarded(this.id, this.control);
       await Promise.all([this.control.take(), this.frames.all()]);
     } catch (error) {
       if (!(error as Error).message.includes('chrome-extension://')) throw error;

@@ -127,3 +127,12 @@ export async function toTop(frame: Frame, point: Point): Promise<Point> {
   if (!hasParent(frame)) return point;
   return toTop(frame.parent, await frame.parent.call('outOfSlot', await frame.tab.frames.slotOf(frame), point));
 }
+
+/** Where a read starts: in the target, or at the top of the page. */
+export async function startOf(tab: LeasedTab, target: Target | undefined): Promise<{ frame: Frame; region?: number }> {
+  // Every frame has a body too, but this one means the page.
+  if (!target || (target.by === 'css' && /^(?:body|html)$/.test(target.value.trim())))
+    return { frame: await tab.frames.top() };
+  const { frame, id } = await locate(tab, target);
+  return { frame, region: id };
+}

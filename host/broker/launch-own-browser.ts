@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Launch, Launched } from '../../runtime/browsers/managed/launch.ts';
 import { profileOf } from '../../runtime/browsers/managed/saved.ts';
+import { launchBrowser } from '../browser/launch.ts';
 import { placeExtension } from '../install/placement.ts';
 import { registerForLaunch } from '../install/registration.ts';
-import { launchBrowser } from '../browser/launch.ts';
 
 const PREDECESSOR_MS = 10_000;
 

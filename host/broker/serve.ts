@@ -12,10 +12,10 @@ import { maskOutput } from '../../runtime/common/mask.ts';
 import type { AccessMode } from '../../runtime/protocol/client-link.ts';
 import { VERSION } from '../../runtime/protocol/version.ts';
 import { hasDisplay } from '../browser/find.ts';
-import { launchOwn } from './launch-own-browser.ts';
 import { refreshInstalled } from '../install/placement.ts';
 import { distFile } from '../package-files.ts';
 import { serveDirect, withdrawTicket } from './direct.ts';
+import { launchOwn } from './launch-own-browser.ts';
 import { reclaimWhenIdle } from './reclaim.ts';
 import { listenAlone, type SocketLock } from './sole-listener.ts';
 

@@ -1,7 +1,7 @@
 /** @jsxImportSource react */
 import { type ReactNode, useCallback, useEffect, useId, useRef, useState } from 'react';
 import { holdChangedControls } from '../../../runtime/common/press-guard.ts';
-import type { Switches } from '../settings.ts';
+import type { Switches } from '../switches.ts';
 import type { CardState } from '../web-link.ts';
 import { type Supplied, usePolling } from './frame.tsx';
 import { Links } from './links.tsx';

@@ -3,12 +3,12 @@
 import { quote } from '../../../runtime/common/quote.ts';
 import type { Finding } from '../../../runtime/protocol/acting-link.ts';
 import { lineageOf } from '../effects/unmarked.ts';
+import { focused, isField, takeFocus } from '../focus.ts';
 import { elementFor, named } from '../refs.ts';
 import { PageRefusal } from '../refusal.ts';
 import { isTerminal } from '../see/drawn-text.ts';
 import { collapse } from '../see/name.ts';
 import { isSecret } from '../see/secrets.ts';
-import { focused, isField, takeFocus } from '../focus.ts';
 import { armedWatch, arrive, heldBack } from './gate.ts';
 
 /** Content by media type. */

@@ -1,6 +1,7 @@
 // Which field a target stands for, and how text gets into it.
 import type { Named } from '../../../runtime/protocol/target.ts';
 import { lineageOf } from '../effects/unmarked.ts';
+import { isField } from '../focus.ts';
 import { elementFor, named } from '../refs.ts';
 import { PageRefusal } from '../refusal.ts';
 import { isTerminal, surfaceDrawnFor } from '../see/drawn-text.ts';
@@ -9,7 +10,6 @@ import { allRoots } from '../see/tree.ts';
 import { isRendered, isSeen } from '../see/visibility.ts';
 import { boxesFrom } from './code-boxes.ts';
 import { isCodeEditor } from './editors.ts';
-import { isField } from '../focus.ts';
 import { requireEnabled } from './pointer.ts';
 import { bringInReach } from './reachable.ts';
 import { isPlainField } from './values.ts';

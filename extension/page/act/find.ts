@@ -2,6 +2,7 @@ import { quote } from '../../../runtime/common/quote.ts';
 import type { Point } from '../../../runtime/protocol/page-link.ts';
 import type { Locator, Named } from '../../../runtime/protocol/target.ts';
 import { isChanging } from '../effects/changing.ts';
+import { focused, isField } from '../focus.ts';
 import { isFrame, mapped, placementOf, shownSlotsIn, slotFor } from '../frame-slots.ts';
 import { named } from '../refs.ts';
 import { PageRefusal } from '../refusal.ts';
@@ -18,7 +19,6 @@ import { whileStill } from '../see/still.ts';
 import { allRoots, closestOf, labelsOf } from '../see/tree.ts';
 import { undrawnRowsIn } from '../see/undrawn.ts';
 import { isRendered, isSeen } from '../see/visibility.ts';
-import { focused, isField } from '../focus.ts';
 
 export interface Matches {
   /** The best few, all of one rank. A lower rank is a closer match. */

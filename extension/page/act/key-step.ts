@@ -2,9 +2,9 @@
 // key makes the control announce a change, and the wanted value is put in just before the page hears of it.
 import { quote } from '../../../runtime/common/quote.ts';
 import { type Conclusion, judgeState, type Reading } from '../effects/verdict.ts';
+import { focusLost, hasFocus, takeFocus } from '../focus.ts';
 import { elementFor, named } from '../refs.ts';
 import { PageRefusal } from '../refusal.ts';
-import { focusLost, hasFocus, takeFocus } from '../focus.ts';
 import { arm, armedWatch, arrive, onceArrived } from './gate.ts';
 import { noSuchOption, startingWith, withLabel } from './lists/match.ts';
 import { describeText, following } from './values.ts';

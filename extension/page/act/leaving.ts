@@ -7,12 +7,12 @@ import type { Finding, Phrase, Step } from '../../../runtime/protocol/acting-lin
 import type { Named } from '../../../runtime/protocol/target.ts';
 import { lineageOf } from '../effects/unmarked.ts';
 import type { Reading } from '../effects/verdict.ts';
+import { hasFocus, isField } from '../focus.ts';
 import { hitAt } from '../see/box.ts';
 import { collapse } from '../see/name.ts';
 import { isSecret, maskText } from '../see/secrets.ts';
 import { closestOf } from '../see/tree.ts';
 import { isRendered } from '../see/visibility.ts';
-import { hasFocus, isField } from '../focus.ts';
 import { isPlainField, textIn } from './values.ts';
 
 const BUTTON = 'button, [role=button], [type=submit], [type=button], [type=image]';

@@ -1,11 +1,11 @@
 // One key or chord.
 import type { Named } from '../../../runtime/protocol/target.ts';
 import { type Conclusion, judgeEffects } from '../effects/verdict.ts';
+import { focused, focusLost, hasFocus, isField, takeFocus } from '../focus.ts';
 import { elementFor } from '../refs.ts';
 import { isTerminal, screenOf } from '../see/drawn-text.ts';
 import { collapse } from '../see/name.ts';
 import { fieldOf } from './fields.ts';
-import { focused, focusLost, hasFocus, isField, takeFocus } from '../focus.ts';
 import { arm, onceArrived } from './gate.ts';
 import { requireEnabled } from './pointer.ts';
 import { judgeTerminal } from './terminal.ts';

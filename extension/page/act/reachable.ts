@@ -1,13 +1,13 @@
 // Whether a person could get at a field. Text goes to the focus and not to a point, so what must be in reach is what
 // a person takes for the field: the hint over it, the editor around its hidden input, or a slider's track.
 import { lineageOf } from '../effects/unmarked.ts';
+import { isField } from '../focus.ts';
 import { PageRefusal } from '../refusal.ts';
 import { hitAt } from '../see/box.ts';
 import { CONTROLS, surfaceDrawnFor, wrappersOf } from '../see/drawn-text.ts';
 import { hasAtMost } from '../see/handlers.ts';
 import { isRendered, isSeen } from '../see/visibility.ts';
 import { pointOn } from './aim.ts';
-import { isField } from '../focus.ts';
 
 const LAYERS = 'dialog, [role=dialog], [role=alertdialog], [role=alert], [role=progressbar], [aria-busy=true]';
 

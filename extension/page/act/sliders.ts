@@ -2,12 +2,12 @@
 import { quote } from '../../../runtime/common/quote.ts';
 import { lineageOf } from '../effects/unmarked.ts';
 import { type Conclusion, judgeState } from '../effects/verdict.ts';
+import { focusLost, hasFocus, isField } from '../focus.ts';
 import { named } from '../refs.ts';
 import { PageRefusal } from '../refusal.ts';
 import { collapse } from '../see/name.ts';
 import { maskText } from '../see/secrets.ts';
 import { isRendered, isSeen } from '../see/visibility.ts';
-import { focusLost, hasFocus, isField } from '../focus.ts';
 import { numberIn } from './formatting.ts';
 import { arm, armedWatch, onceArrived } from './gate.ts';
 import { requireEnabled } from './pointer.ts';

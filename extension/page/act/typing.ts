@@ -4,6 +4,7 @@ import type { Named } from '../../../runtime/protocol/target.ts';
 import { enter } from '../effects/causes.ts';
 import { skipLate } from '../effects/late.ts';
 import { type Conclusion, judgeEffects, judgeState, type Reading } from '../effects/verdict.ts';
+import { focused, focusLost, hasFocus, isField, takeFocus } from '../focus.ts';
 import { elementFor, named } from '../refs.ts';
 import { screenOf, surfaceDrawnFor } from '../see/drawn-text.ts';
 import { collapse } from '../see/name.ts';
@@ -12,7 +13,6 @@ import { copy } from './clipboard.ts';
 import { boxesFrom, readBoxes } from './code-boxes.ts';
 import { checkOfAddition, checkOfReplacement, type EditorCheck, hasSelection, textAtHand } from './editors.ts';
 import { type FieldKind, kindOf } from './fields.ts';
-import { focused, focusLost, hasFocus, isField, takeFocus } from '../focus.ts';
 import { arm, armedWatch, heldBack, onceArrived, timersOf } from './gate.ts';
 import {
   forgetFilled,

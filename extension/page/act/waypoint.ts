@@ -2,8 +2,8 @@
 // mean that they opened under the pointer. A move costs a frame, so only such items get a second one.
 import type { Point } from '../../../runtime/protocol/page-link.ts';
 import { lineageOf } from '../effects/unmarked.ts';
-import { hitAt } from '../see/box.ts';
 import { focused, isField } from '../focus.ts';
+import { hitAt } from '../see/box.ts';
 
 const ITEM = '[role=option], [role^=menuitem]';
 const OPENS_MORE = '[aria-haspopup], [aria-expanded]';

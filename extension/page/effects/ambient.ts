@@ -56,3 +56,6 @@ export function changedJustNow(element: Element): boolean {
 export function isRestlessAround(element: Element): boolean {
   return surroundingsOf(element).some((each) => performance.now() - (nearby.get(each) ?? -MEMORY_MS) < MEMORY_MS);
 }
+
+export const elementOf = ({ target }: MutationRecord): Element | null =>
+  target instanceof Element ? target : target instanceof ShadowRoot ? target.host : parentOf(target);

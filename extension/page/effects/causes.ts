@@ -1,8 +1,8 @@
 // Keeps track of whose doing the page's current task is, and hands each change to the step that caused it.
 import { askedForApp, isAppLink } from '../../../runtime/common/app-links.ts';
 import { HOOK_ORDER, HOOK_REPORT, type HookOrder, type HookReport, unhookedId } from '../hook/messages.ts';
-import { parentOf } from '../see/tree.ts';
-import { noteAmbient, startHistory } from './ambient.ts';
+import { elementOf, noteAmbient, startHistory } from './ambient.ts';
+import { setRecentSteps } from './changing.ts';
 import { noteDeparture } from './submission.ts';
 import type { Watch } from './watch.ts';
 
@@ -47,9 +47,6 @@ export function openWatch(): Watch | undefined {
   const watch = watches.at(-1);
   return watch?.answered ? undefined : watch;
 }
-
-export const elementOf = ({ target }: MutationRecord): Element | null =>
-  target instanceof Element ? target : target instanceof ShadowRoot ? target.host : parentOf(target);
 
 function sort(all: MutationRecord[]): void {
   const records = all.slice(0, RECORDS_AT_ONCE).filter((record) => !isOurOverlay(record));
@@ -203,6 +200,7 @@ export function begin(watch: Watch): void {
   const open = openWatch();
   if (open) open.answered = true;
   watches = [...watches.slice(1 - REMEMBERED_STEPS), watch];
+  setRecentSteps(watches);
   order('listen');
   clearTimeout(resting);
   resting = setTimeout(() => order('rest'), LATE_MS);
@@ -210,6 +208,7 @@ export function begin(watch: Watch): void {
 
 export function forgetSteps(): void {
   watches = [];
+  setRecentSteps(watches);
   cause = undefined;
 }
 

@@ -6,7 +6,7 @@ export { planHover as hover } from './clicks.ts';
 export { planDrag as drag } from './drag.ts';
 export { planScroll as scroll } from './scroll.ts';
 export { planWheel as wheel } from './scroll.ts';
-export { planFill as fill } from './text.ts';
+export { planFill as fill } from './fill.ts';
 export { planType as type } from './text.ts';
 export { planPaste as paste } from './text.ts';
 export { planSelectText as select_text } from './text.ts';

@@ -9,7 +9,7 @@ import { tellsOfError } from '../../page/effects/wording.ts';
 import type { Frame } from '../frame.ts';
 import { type Happening, inWords } from '../happenings.ts';
 import type { LeasedTab } from '../leased-tab.ts';
-import { orNothing } from '../see/reach.ts';
+import { orNothing } from '../see/subframes.ts';
 import { DocumentGone } from '../withholding.ts';
 import { Blockers } from './blockers.ts';
 import { effect, mismatch } from './plan.ts';

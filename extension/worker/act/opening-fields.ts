@@ -1,13 +1,12 @@
 // Works a date picker and a grid's cell, whose value goes in through parts that open on the way.
 import type { Finding, Withheld } from '../../../runtime/protocol/acting-link.ts';
-import type { Named } from '../../../runtime/protocol/target.ts';
+import type { Handle } from '../../../runtime/protocol/target.ts';
 import type { Frame } from '../frame.ts';
 import type { LeasedTab } from '../leased-tab.ts';
 import { withheldBy } from '../withholding.ts';
 import { sendAndJudge } from './follow-up.ts';
 import { mismatch } from './plan.ts';
 import { pointAt } from './pointing.ts';
-import { planSelect } from './select.ts';
 import { pressKey } from './text-input.ts';
 
 /** Twenty years, in a calendar that turns only by the month. */
@@ -15,6 +14,9 @@ const MOST_TURNS = 240;
 
 /** Fills a field that has opened on the way. */
 export type FillPart = (id: number, text: string) => Promise<Finding | Withheld>;
+
+/** Chooses in a list that has opened on the way. */
+export type SelectPart = (list: Handle, label: string) => Promise<Finding | Withheld>;
 
 async function press(tab: LeasedTab, frame: Frame, id: number): Promise<void> {
   await pointAt(tab, { frame, id }, 'part');
@@ -67,16 +69,13 @@ export async function pickDay(tab: LeasedTab, frame: Frame, year: number, fillPa
   return mismatch('value', `its calendar was turned ${MOST_TURNS} times and is not there yet. Fill it again to go on`);
 }
 
-async function selectIn(tab: LeasedTab, { handle }: Named, label: string): Promise<Finding | Withheld> {
-  return (await planSelect(tab, { action: 'select', target: { by: 'ref', handle }, values: [label] })).perform();
-}
-
 /** Opens the cell under the pointer with a click, a double click or F2, fills its editor, and ends the edit. */
 export async function editCell(
   tab: LeasedTab,
   frame: Frame,
   text: string,
   fillPart: FillPart,
+  selectPart: SelectPart | undefined,
 ): Promise<Finding | Withheld> {
   await tab.input.click('left', 1);
   let opened = await frame.call('findCellEditor');
@@ -91,7 +90,7 @@ export async function editCell(
   if (!opened) return mismatch('value', 'a double click on the cell opened no editor');
 
   const { editor, isList } = opened;
-  const filled = await (isList ? selectIn(tab, editor, text) : fillPart(editor.handle.id, text));
+  const filled = await (isList && selectPart ? selectPart(editor.handle, text) : fillPart(editor.handle.id, text));
   if ('code' in filled || filled.finding !== 'effect') {
     // The grid would store the wrong text when the focus moves on.
     if (await frame.call('armCellKey')) await pressKey(tab, 'Escape');

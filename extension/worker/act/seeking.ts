@@ -4,7 +4,7 @@ import type { Offer } from '../../page/act/lists/api.ts';
 import type { Frame } from '../frame.ts';
 import type { LeasedTab } from '../leased-tab.ts';
 import { pause } from '../signal.ts';
-import { planFill } from './text.ts';
+import { prepareFill } from './text.ts';
 
 /** Entries may be fetched, so they are awaited this long while the page shows that it is at work. */
 const LOADING_MS = 2500;
@@ -70,7 +70,7 @@ export class Seeker {
   }
 
   async #type(field: Named, text: string): Promise<void> {
-    const typing = await planFill(this.#tab, { target: { by: 'ref', handle: field.handle }, values: [text] });
+    const typing = await prepareFill(this.#tab, { target: { by: 'ref', handle: field.handle }, values: [text] });
     await typing.perform();
     await this.#frame.call('skipLateOfLastInput');
   }

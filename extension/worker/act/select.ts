@@ -4,11 +4,12 @@ import type { Finding, Step, Withheld } from '../../../runtime/protocol/acting-l
 import type { Target } from '../../../runtime/protocol/target.ts';
 import type { LeasedTab } from '../leased-tab.ts';
 import { locate } from '../locate.ts';
-import { assessRisk } from './risk.ts';
+import type { SelectPart } from './opening-fields.ts';
 import type { Plan } from './plan.ts';
 import { POINTER_CHECKS, pointAt, reach } from './pointing.ts';
+import { assessRisk } from './risk.ts';
 import { isAsWritten, Selection } from './selection.ts';
-import { keyStepPlan, planFill } from './text.ts';
+import { keyStepPlan, prepareFill } from './text.ts';
 
 export async function planSelect(tab: LeasedTab, step: Step): Promise<Plan> {
   const { frame, id } = await locate(tab, step.target as Target);
@@ -16,7 +17,7 @@ export async function planSelect(tab: LeasedTab, step: Step): Promise<Plan> {
   const { list } = found;
   const located = { frame, id: list.handle.id };
   if (found.kind === 'filled')
-    return planFill(tab, { target: { by: 'ref', handle: list.handle }, values: [found.text] });
+    return prepareFill(tab, { target: { by: 'ref', handle: list.handle }, values: [found.text] }, selectPartIn(tab));
   if (found.kind === 'native') {
     for (const label of found.labels.filter((each) => !isAsWritten(step, each))) {
       const { risk } = await assessRisk(tab, { action: 'select', values: [label] }, list.handle);
@@ -37,4 +38,9 @@ export async function planSelect(tab: LeasedTab, step: Step): Promise<Plan> {
     return 'finding' in result ? result : { ...result, target: list };
   };
   return { frame, target: list, checks: POINTER_CHECKS, perform };
+}
+
+export function selectPartIn(tab: LeasedTab): SelectPart {
+  return async (handle, label) =>
+    (await planSelect(tab, { action: 'select', target: { by: 'ref', handle }, values: [label] })).perform();
 }

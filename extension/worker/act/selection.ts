@@ -5,7 +5,6 @@ import type { Finding, Phrase, Step, Withheld } from '../../../runtime/protocol/
 import type { Entry } from '../../page/act/lists/api.ts';
 import type { Frame } from '../frame.ts';
 import type { LeasedTab } from '../leased-tab.ts';
-import { assessRisk } from './risk.ts';
 import { pause } from '../signal.ts';
 import { DocumentGone, Withholding, withheldBy } from '../withholding.ts';
 import { clickAndJudge } from './clicks.ts';
@@ -13,6 +12,7 @@ import { sendAndJudge } from './follow-up.ts';
 import { planPress } from './keys.ts';
 import { effect, mismatch } from './plan.ts';
 import { pointAt } from './pointing.ts';
+import { assessRisk } from './risk.ts';
 import { isMissing, Seeker } from './seeking.ts';
 
 const PATH_SEPARATOR = /\s+[/>›→]\s+|\s*[>›→]\s*/;

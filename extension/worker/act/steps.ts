@@ -8,8 +8,7 @@ import type { Frame } from '../frame.ts';
 import { inWords } from '../happenings.ts';
 import type { LeasedTab, TabCommands } from '../leased-tab.ts';
 import { locate } from '../locate.ts';
-import { type Assessment, assessRisk } from './risk.ts';
-import { orNothing } from '../see/reach.ts';
+import { orNothing } from '../see/subframes.ts';
 import { pause, Signal } from '../signal.ts';
 import { withheldBy } from '../withholding.ts';
 import * as planners from './all.ts';
@@ -18,6 +17,7 @@ import { standingOf, waitFor } from './condition.ts';
 import { withExpectation } from './expectation.ts';
 import { planNavigate } from './navigate.ts';
 import type { Plan, Planner } from './plan.ts';
+import { type Assessment, assessRisk } from './risk.ts';
 
 const PLANNERS: Record<Step['action'], Planner> = { ...planners, navigate: planNavigate };
 

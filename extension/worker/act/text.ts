@@ -12,7 +12,7 @@ import type { LeasedTab } from '../leased-tab.ts';
 import { locate, locateFocus } from '../locate.ts';
 import { clipboardOf } from './clipboard.ts';
 import { sendAndJudge } from './follow-up.ts';
-import { confirmAndClosePicker, editCell, type FillPart, inParts, pickDay } from './opening-fields.ts';
+import { confirmAndClosePicker, editCell, type FillPart, inParts, pickDay, type SelectPart } from './opening-fields.ts';
 import { effect, type Plan } from './plan.ts';
 import { pointAt, reach } from './pointing.ts';
 import { moveThumbs } from './slider.ts';
@@ -107,9 +107,11 @@ function withPickerClosed(tab: LeasedTab, frame: Frame, plan: Plan): Plan {
   return { ...plan, perform: () => inParts(tab, perform) };
 }
 
-export async function planFill(
+/** Plans to fill a field. Without `selectPart`, a grid's cell that opens a list is typed into. */
+export async function prepareFill(
   tab: LeasedTab,
   { target, values: [text = ''], next }: Pick<Step, 'target' | 'values' | 'next'>,
+  selectPart?: SelectPart,
 ): Promise<Plan> {
   const { frame, id } = await locate(tab, target as Target);
   const armed = await frame.call('armFill', id, text, next);
@@ -119,7 +121,7 @@ export async function planFill(
   const planOf = (perform: Plan['perform']): Plan => ({ frame, target: field, checks: FIELD_CHECKS, perform });
   const fillPart: FillPart = async (part, value) => {
     const handle = { document: field.handle.document, id: part };
-    return (await planFill(tab, { target: { by: 'ref', handle }, values: [value] })).perform();
+    return (await prepareFill(tab, { target: { by: 'ref', handle }, values: [value] }, selectPart)).perform();
   };
 
   switch (armed.way) {
@@ -131,7 +133,7 @@ export async function planFill(
       return planOf(() => inParts(tab, () => moveThumbs(tab, frame, armed.order)));
     case 'cell':
       await pointAt(tab, surface, 'part');
-      return planOf(() => inParts(tab, () => editCell(tab, frame, text, fillPart)));
+      return planOf(() => inParts(tab, () => editCell(tab, frame, text, fillPart, selectPart)));
     case 'calendar': {
       if (!armed.open) await pointAt(tab, surface, 'part');
       const openAndPick = async (): Promise<Finding> => {

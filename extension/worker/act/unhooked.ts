@@ -2,8 +2,7 @@
 // Chrome's own network events, which are on while a tab is leased, are passed to the page script in their place.
 import type { NetworkEvent } from '../../page/effects/causes.ts';
 import type { CdpEvent } from '../cdp.ts';
-import type { Frame } from '../frame.ts';
-import type { LeasedTab } from '../leased-tab.ts';
+import type { Frame, FramedTab } from '../frame.ts';
 import { DocumentGone } from '../withholding.ts';
 
 /** Requests that begin later than this after a step's input are not passed on. */
@@ -48,7 +47,7 @@ function tell(frame: Frame, event: NetworkEvent): void {
   });
 }
 
-const relays = new WeakMap<LeasedTab, Relay>();
+const relays = new WeakMap<FramedTab, Relay>();
 
 /** Called just before input is sent to a frame. */
 export function relayRequestsTo(frame: Frame): void {

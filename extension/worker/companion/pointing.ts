@@ -4,7 +4,7 @@ import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Pointed } from '../../../runtime/protocol/companion-link.ts';
 import { words } from '../../ui/panel/words.ts';
 import { link } from '../link.ts';
-import { orNothing } from '../see/reach.ts';
+import { orNothing } from '../see/subframes.ts';
 import { documentsOf, inPage, type PagePlace } from './in-page.ts';
 
 const MENU_ITEM = 'point';

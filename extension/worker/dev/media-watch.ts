@@ -3,7 +3,7 @@ import type { Medium } from '../../../runtime/protocol/developer-link.ts';
 import { cdpOn } from '../cdp.ts';
 import type { Frame } from '../frame.ts';
 import type { LeasedTab } from '../leased-tab.ts';
-import { orNothing } from '../see/reach.ts';
+import { orNothing } from '../see/subframes.ts';
 import { UNBUFFERED } from './capture.ts';
 import { captures } from './captures.ts';
 import { type Sighting, sightMedia } from './media-in-page.ts';

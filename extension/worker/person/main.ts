@@ -1,9 +1,10 @@
 // Everything that the person sees or presses starts here.
-import { showCaptures } from './capture-notices.ts';
+
 import { captures } from '../dev/captures.ts';
 import { leases } from '../leases.ts';
 import { link } from '../link.ts';
 import { agentTabs } from './agent-tabs.ts';
+import { showCaptures } from './capture-notices.ts';
 import { changed, onChange } from './changes.ts';
 import { isWidened } from './chosen-mode.ts';
 import { keepNotices } from './notices.ts';

@@ -1,7 +1,7 @@
 import type { seeingMethods } from '../../../runtime/protocol/seeing-link.ts';
 import type { TabCommands } from '../leased-tab.ts';
+import { startOf } from '../locate.ts';
 import { extract, frameTree, markdown, search } from './gather.ts';
-import { startOf } from './reach.ts';
 import { controlsInShot, screenshot } from './screenshot.ts';
 import { view } from './view.ts';
 

@@ -6,8 +6,7 @@ import type { Findings, Query, SeenLine, Selection } from '../../../runtime/prot
 import type { Reading } from '../../page/see/markdown.ts';
 import type { Frame } from '../frames.ts';
 import { toTop } from '../locate.ts';
-import { orNothing } from './reach.ts';
-import { inSubframes } from './subframes.ts';
+import { inSubframes, orNothing } from './subframes.ts';
 
 // Each of these reads a document and then the frames in it.
 

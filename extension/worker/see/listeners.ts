@@ -3,7 +3,7 @@ import { HANDLER_PROBE, PRESS_EVENTS } from '../../../runtime/common/handler-pro
 import { logUnless } from '../../../runtime/common/log.ts';
 import type { Frame } from '../frames.ts';
 import type { LeasedTab } from '../leased-tab.ts';
-import { orNothing } from './reach.ts';
+import { orNothing } from './subframes.ts';
 
 /** The debugger lists a whole document's listeners or none, and a large one can have thousands. */
 const SMALL_DOCUMENT = `document.getElementsByTagName('*')[3000] ? null : document`;

@@ -5,7 +5,7 @@ import type { Scene } from '../../page/see/shot.ts';
 import type { Frame } from '../frames.ts';
 import type { LeasedTab } from '../leased-tab.ts';
 import { toTop } from '../locate.ts';
-import { childAt, orNothing, siteOf } from './reach.ts';
+import { childAt, orNothing, shownOrigin } from './subframes.ts';
 
 /** A tab made ready for a capture. Boxes are in the top viewport's CSS pixels. */
 export interface Stage extends Pick<Scene, 'viewport' | 'visible' | 'page' | 'secrets'> {
@@ -83,9 +83,10 @@ export async function blackouts(tab: LeasedTab, veil?: 'tried' | 'required'): Pr
       .filter((frame) => frame.parent?.document === parent.document)
       .flatMap((frame) => {
         const element = elements[children.findIndex((child) => child?.document === frame.document)];
-        if (!element || element.doubt) throw uncertain(siteOf(frame), element?.doubt ?? 'its element was not found');
+        if (!element || element.doubt)
+          throw uncertain(shownOrigin(frame), element?.doubt ?? 'its element was not found');
         return element.box
-          ? [{ document: frame.document, origin: siteOf(frame), slot: element.slot, box: element.box }]
+          ? [{ document: frame.document, origin: shownOrigin(frame), slot: element.slot, box: element.box }]
           : [];
       });
     const veiled =

@@ -7,8 +7,8 @@ import type { LeasedTab } from '../leased-tab.ts';
 import { locate } from '../locate.ts';
 import { revealListeners } from './listeners.ts';
 import { asItIs, encode, isShapedLike, paint, scaleFor, toGrid } from './paint.ts';
-import { orNothing } from './reach.ts';
 import { type Blackout, blackouts, boxOnPage, type Stage, setStage, uncertain } from './scene.ts';
+import { orNothing } from './subframes.ts';
 
 interface ShotRequest {
   target?: Target;

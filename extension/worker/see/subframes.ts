@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
+import { logUnless } from '../../../runtime/common/log.ts';
 import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { UnreadFrame } from '../../../runtime/common/unread.ts';
-import type { Frame } from '../frames.ts';
-import { childAt, orNothing, siteOf } from './reach.ts';
+import type { Frame, FramedTab } from '../frame.ts';
 
 /** What one frame gave, or why it gave nothing. */
 export type FrameResult<Value> =
@@ -39,7 +39,7 @@ export function inSubframes<Value>(
   }
 
   async function workIn(frame: Frame, index: number): Promise<FrameResult<Value>> {
-    const site = siteOf(frame);
+    const site = shownOrigin(frame);
     if (!frame.allowed) return { frame, unread: { site, why: 'not allowed' } };
     const attempt = work(frame, index).then(
       (value): FrameResult<Value> => ({ frame, value }),
@@ -67,4 +67,24 @@ async function hasSilentChild(parent: Frame): Promise<boolean> {
   );
   const answers = unidentified.map((frame) => orNothing(Promise.allSettled([frame.call('isLoaded')]), PING_MS));
   return (await Promise.all(answers)).includes(undefined);
+}
+
+/** One frame that hangs or goes away must not cost the model the rest of the page. */
+export async function orNothing<Value>(work: Promise<Value>, limitMs: number): Promise<Value | undefined> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const late = new Promise<undefined>((resolve) => {
+    timer = setTimeout(() => resolve(undefined), limitMs);
+  });
+  return Promise.race([work.catch(logUnless(['pageGone', 'offLimits', 'refused'], 'read a frame')), late]).finally(() =>
+    clearTimeout(timer),
+  );
+}
+
+export function childAt(tab: FramedTab, parent: Frame, slot: number): Promise<Frame | undefined> {
+  return orNothing(Promise.resolve(tab.frames.child(parent, slot)), 1000);
+}
+
+/** A frame's origin as a reply names it. */
+export function shownOrigin({ origin }: Frame): string {
+  return origin.slice(0, 64);
 }

@@ -6,9 +6,9 @@ import type { Target } from '../../../runtime/protocol/target.ts';
 import type { Look, LookRequest } from '../../page/see/look.ts';
 import type { Frame } from '../frames.ts';
 import type { LeasedTab } from '../leased-tab.ts';
+import { startOf } from '../locate.ts';
 import { revealListeners } from './listeners.ts';
-import { siteOf, startOf } from './reach.ts';
-import { type FrameResult, inSubframes } from './subframes.ts';
+import { type FrameResult, inSubframes, shownOrigin } from './subframes.ts';
 
 interface ViewRequest extends Pick<LookRequest, 'budget' | 'dom' | 'outline' | 'screenOnly'> {
   target?: Target;
@@ -34,7 +34,7 @@ const bytesIn = (lines: SeenLine[]): number =>
 /** What a frame's line says of its document. */
 function frameMarks({ frame, value, unread }: FrameResult<Part | undefined>): string {
   if (unread) return describeFrame(unread);
-  return value ? siteOf(frame) : `${siteOf(frame)} nested too deep: observe it by its ref`;
+  return value ? shownOrigin(frame) : `${shownOrigin(frame)} nested too deep: observe it by its ref`;
 }
 
 /** About how many of the frames in a window may be read. The others need no share of its bytes. */

@@ -1,12 +1,12 @@
 // A list that the page draws itself: its control, what that shows, and its popup.
 import { lineageOf } from '../../effects/unmarked.ts';
+import { focused } from '../../focus.ts';
 import { hasAtMost } from '../../see/handlers.ts';
 import { collapse, nameOf } from '../../see/name.ts';
 import { isControl } from '../../see/role.ts';
 import { shownValueOf } from '../../see/state.ts';
 import { isSeen } from '../../see/visibility.ts';
 import { folded } from '../find.ts';
-import { focused } from '../../focus.ts';
 import { following } from '../values.ts';
 import { isMarkedSelected, isTicked, isWithin, labelOf, linesIn, OPTION, plainEntries, within } from './entries.ts';
 import { hasWords } from './match.ts';
