@@ -1,10 +1,10 @@
-import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type WebSocket, WebSocketServer } from 'ws';
+import { isSameOrigin, isToken, newToken } from '../runtime/client/loopback.ts';
 import { logFailure } from '../runtime/common/log.ts';
 import type { Entry } from '../runtime/journal/format.ts';
 import { FOLLOW_MS, JournalReader } from '../runtime/journal/reader.ts';
@@ -43,16 +43,13 @@ export async function serveInspector(options: InspectorOptions): Promise<{ port:
     throw new Error(`Port ${options.port} cannot be used (${cause.code}). Leave out --port to get a free one.`);
   });
   const { port } = server.address() as AddressInfo;
-  const path = Buffer.from(`/${randomBytes(18).toString('base64url')}/`);
+  const path = `/${newToken()}/`;
   const hosts = [`127.0.0.1:${port}`, `localhost:${port}`];
   const name = live ? 'Your journal' : basename(source);
   const page = servedPage(assets, { name, live, statelyUrl }, hosts.map((host) => `ws://${host}`).join(' '));
 
-  // Any page in the person's browser can reach loopback, by address or by a name rebound to it.
-  function admits({ url = '', headers: { host = '', origin } }: IncomingMessage): boolean {
-    const asked = Buffer.from(url.replace(/\/?(\?.*)?$/, '/'));
-    const hasToken = asked.length === path.length && timingSafeEqual(asked, path);
-    return hasToken && hosts.includes(host) && (origin === undefined || origin === `http://${host}`);
+  function admits({ url = '', headers }: IncomingMessage): boolean {
+    return isToken(url.replace(/\/?(\?.*)?$/, '/'), path) && isSameOrigin(headers, hosts);
   }
 
   server.on('request', (request, response) => {

@@ -1,4 +1,3 @@
-import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
@@ -8,6 +7,7 @@ import { WebSocketServer } from 'ws';
 import type { Broker } from '../../runtime/broker/broker.ts';
 import { frameText, parseFrame } from '../../runtime/client/frames.ts';
 import { MAX_FRAME_BYTES } from '../../runtime/client/lines.ts';
+import { isToken, newToken } from '../../runtime/client/loopback.ts';
 import { logFailure } from '../../runtime/common/log.ts';
 import { DIRECT_FILE, type DirectTicket } from '../../runtime/protocol/direct-link.ts';
 import {
@@ -19,20 +19,18 @@ import {
 } from '../install/placement.ts';
 
 const ticketPath = (home: string): string => join(extensionDirectory(home), DIRECT_FILE);
-const secret = (): string => randomBytes(24).toString('hex');
 
 export const withdrawTicket = (home: string): void => rmSync(ticketPath(home), { force: true });
 
 /** Lets an extension that has no native host connect over a loopback WebSocket. */
 export async function serveDirect(home: string, broker: Broker): Promise<WebSocketServer> {
-  const [token, proof] = [secret(), secret()];
+  const token = newToken();
+  const proof = newToken();
   const extensionOrigin = `chrome-extension://${extensionId()}`;
   const port = (): number => (server.address() as AddressInfo).port;
 
-  // Any page can reach loopback and any program can claim an Origin, so each check needs the other.
   function admits({ headers }: IncomingMessage): boolean {
-    const offered = Buffer.from(headers['sec-websocket-protocol'] ?? '');
-    const hasToken = offered.length === token.length && timingSafeEqual(offered, Buffer.from(token));
+    const hasToken = isToken(headers['sec-websocket-protocol'], token);
     return hasToken && headers.origin === extensionOrigin && headers.host === `127.0.0.1:${port()}`;
   }
 

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { Link } from './link.ts';
-import { words } from './words.ts';
+import { words } from './view-text.ts';
 
 const ICONS = {
   back: 'M13 8H3m4.5-4.5L3 8l4.5 4.5',

@@ -5,7 +5,7 @@ import type { PageControls } from '../../runtime/common/view-data.ts';
 import { StatusBar, Toolbar } from './bars.tsx';
 import { type Asked, Link } from './link.ts';
 import { Stage } from './stage.tsx';
-import { language, words } from './words.ts';
+import { language, words } from './view-text.ts';
 
 const link = new Link();
 

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { MAX_VIEW_TEXT, type Size } from '../../runtime/common/view-data.ts';
 import type { Link } from './link.ts';
-import { words } from './words.ts';
+import { words } from './view-text.ts';
 
 const BUTTONS = ['left', 'middle', 'right'] as const;
 const LINE_PIXELS = 40;

@@ -3,9 +3,9 @@ import { type ReactNode, useCallback, useEffect, useId, useRef, useState } from 
 import { holdChangedControls } from '../../../runtime/common/press-guard.ts';
 import type { Switches } from '../switches.ts';
 import type { CardState } from '../web-link.ts';
+import type { Words } from './dsh-text.ts';
 import { type Supplied, usePolling } from './frame.tsx';
 import { Links } from './links.tsx';
-import type { Words } from './words.ts';
 
 const OPTIONS = ['evaluate', 'capture', 'login', 'devtools'] as const;
 

@@ -1,8 +1,8 @@
 /** @jsxImportSource react */
 import { Component, type ComponentType, type ReactNode, useEffect, useSyncExternalStore } from 'react';
+import { type Words, wordsFor } from './dsh-text.ts';
 import type { Server } from './server.ts';
 import type { ClientContext } from './services.ts';
-import { type Words, wordsFor } from './words.ts';
 
 export interface Supplied {
   server: Server;

@@ -1,10 +1,10 @@
 /** @jsxImportSource react */
 import { type ReactNode, useCallback, useState } from 'react';
 import type { Endpoints } from '../web-link.ts';
+import type { Words } from './dsh-text.ts';
 import { type Supplied, usePolling } from './frame.tsx';
 import { metaOf } from './row.tsx';
 import type { SessionProps } from './services.ts';
-import type { Words } from './words.ts';
 
 const noSession: NonNullable<SessionProps['useSession']> = (select) => select({});
 

@@ -3,6 +3,7 @@ import { CONTROLS_MARK } from '../../../runtime/protocol/page-link.ts';
 import { placeSettings } from '../compat.ts';
 import { NAMESPACE } from '../web-link.ts';
 import { Card } from './card.tsx';
+import { TOOL_NAMES } from './dsh-text.ts';
 import { framed } from './frame.tsx';
 import { LeasedTab } from './header.tsx';
 import { liveViewSwitch } from './live.tsx';
@@ -11,7 +12,6 @@ import { Row } from './row.tsx';
 import { type Server, serverOf } from './server.ts';
 import type { ClientContext } from './services.ts';
 import { reportVisibility } from './visibility.ts';
-import { TOOL_NAMES } from './words.ts';
 
 // A throw from here, or a missing service in an exported `inject`, would replace DSH's whole page with an error.
 function attempt(part: string, start: () => void): void {

@@ -1,7 +1,7 @@
 /** @jsxImportSource react */
 import type { ReactNode } from 'react';
 import type { CardState } from '../web-link.ts';
-import type { Words } from './words.ts';
+import type { Words } from './dsh-text.ts';
 
 const command = (name: string): ReactNode => <code>dsh plugin --profile web exec reins {name}</code>;
 

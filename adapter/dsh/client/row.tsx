@@ -1,9 +1,9 @@
 /** @jsxImportSource react */
 import { type ReactNode, useEffect, useState } from 'react';
 import { type Attachment, ROUTE, type RowMeta } from '../web-link.ts';
+import type { Words } from './dsh-text.ts';
 import type { Supplied } from './frame.tsx';
 import type { SessionProps, ToolBlock } from './services.ts';
-import type { Words } from './words.ts';
 
 // No page text can start a line with one of these words.
 const OUTCOME_LINE = /^(verified|no_effect|failed|refused|uncertain|skipped)\b ?(.*)$/gm;

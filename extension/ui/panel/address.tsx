@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { parseAddress } from '../../../runtime/common/origin.ts';
-import { words } from './words.ts';
+import { words } from './panel-text.ts';
 
 const KEY = 'panelAddress';
 

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { words } from './words.ts';
+import { words } from './panel-text.ts';
 
 const RETRY_MS = 1500;
 

@@ -1,11 +1,11 @@
 import { render, type VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { quote } from '../../../runtime/common/quote.ts';
-import { language } from '../words.ts';
+import { language } from '../popup-text.ts';
 import { AddressForm, savedAddress } from './address.tsx';
 import { Embed } from './embed.tsx';
 import type { PanelOrder, PanelState } from './messages.ts';
-import { words } from './words.ts';
+import { words } from './panel-text.ts';
 
 /** Asking, rather than holding a port, outlasts the worker's restarts. */
 const POLL_MS = 400;

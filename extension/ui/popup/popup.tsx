@@ -1,6 +1,6 @@
 import { render } from 'preact';
 import { dropSecondClicks, holdChangedControls } from '../../../runtime/common/press-guard.ts';
-import { language, words } from '../words.ts';
+import { language, words } from '../popup-text.ts';
 import type { Order, View } from './messages.ts';
 import { Captures, Grants, Questions, RecentSteps, type SectionProps, Sites, Stopped, Tabs } from './sections.tsx';
 

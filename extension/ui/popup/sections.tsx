@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { language, stepInWords, words } from '../words.ts';
+import { language, stepInWords, words } from '../popup-text.ts';
 import type { Order, View } from './messages.ts';
 
 export interface SectionProps {

@@ -2,7 +2,7 @@ import { logUnless } from '../../../runtime/common/log.ts';
 import { quote } from '../../../runtime/common/quote.ts';
 import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Pointed } from '../../../runtime/protocol/companion-link.ts';
-import { words } from '../../ui/panel/words.ts';
+import { words } from '../../ui/panel/panel-text.ts';
 import { link } from '../link.ts';
 import { orNothing } from '../see/subframes.ts';
 import { documentsOf, inPage, type PagePlace } from './in-page.ts';

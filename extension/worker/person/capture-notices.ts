@@ -1,5 +1,5 @@
 // Keeps a notice in a tab that is being captured and is not leased. A lease's own notice tells of a capture itself.
-import { words } from '../../ui/words.ts';
+import { words } from '../../ui/popup-text.ts';
 import { captures } from '../dev/captures.ts';
 import { leases } from '../leases.ts';
 import { changed, onChange } from './changes.ts';

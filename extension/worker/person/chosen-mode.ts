@@ -2,7 +2,7 @@
 
 import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Overview } from '../../../runtime/protocol/person-link.ts';
-import { words } from '../../ui/words.ts';
+import { words } from '../../ui/popup-text.ts';
 import { changed } from './changes.ts';
 import { notify, showPopup } from './notifications.ts';
 

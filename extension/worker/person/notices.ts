@@ -1,7 +1,7 @@
 // Keeps a notice in each leased tab, and tells the person when an agent hands one over.
 
 import type { Notice } from '../../page/presence/messages.ts';
-import { stepInWords, words } from '../../ui/words.ts';
+import { stepInWords, words } from '../../ui/popup-text.ts';
 import { stepBegun } from '../act/steps.ts';
 import { captures } from '../dev/captures.ts';
 import type { LeasedTab } from '../leased-tab.ts';

@@ -1,7 +1,7 @@
 // The last channel for a question: the popup, announced by the badge and a notification. No window takes the focus.
 import type { Answer, Question } from '../../../runtime/protocol/question.ts';
 import type { OpenQuestion } from '../../ui/popup/messages.ts';
-import { words } from '../../ui/words.ts';
+import { words } from '../../ui/popup-text.ts';
 import { changed } from './changes.ts';
 import { notify, showPopup } from './notifications.ts';
 

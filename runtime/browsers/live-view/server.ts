@@ -1,10 +1,11 @@
-import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { type WebSocket, WebSocketServer } from 'ws';
+import { isSameOrigin, isToken, newToken } from '../../client/loopback.ts';
+import { logUnless } from '../../common/log.ts';
 
 const MAX_MESSAGE_BYTES = 2 ** 20;
 
@@ -44,12 +45,10 @@ export async function serveViews(
   const { port } = server.address() as AddressInfo;
   const host = `127.0.0.1:${port}`;
 
-  // Any page in any browser here can reach loopback, by address or by a name rebound to it.
   function admit({ url = '', headers }: IncomingMessage): { ticket: Ticket; file: string } | undefined {
     const [, token = '', file = ''] = /^\/([\w-]+)\/([\w.]*)(?:\?|$)/.exec(url) ?? [];
-    const ticket = tickets.get(token);
-    const fromItself = headers.host === host && (headers.origin ?? `http://${host}`) === `http://${host}`;
-    return ticket && fromItself ? { ticket, file } : undefined;
+    const [, ticket] = [...tickets].find(([known]) => isToken(token, known)) ?? [];
+    return ticket && isSameOrigin(headers, [host]) ? { ticket, file } : undefined;
   }
 
   server.on('request', (request, response) => {
@@ -71,13 +70,16 @@ export async function serveViews(
   server.on('upgrade', (request, socket, head) => {
     const admitted = request.headers.origin ? admit(request) : undefined;
     if (admitted) sockets.handleUpgrade(request, socket, head, (viewer) => onViewer(viewer, admitted.ticket));
-    else socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
+    else
+      socket
+        .on('error', logUnless('disconnected', 'refuse a viewer'))
+        .end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
   });
 
   return {
     port,
     addressOf(ticket) {
-      const token = tokens.get(JSON.stringify(ticket)) ?? randomBytes(24).toString('base64url');
+      const token = tokens.get(JSON.stringify(ticket)) ?? newToken();
       tokens.set(JSON.stringify(ticket), token);
       tickets.set(token, ticket);
       return `http://${host}/${token}/`;

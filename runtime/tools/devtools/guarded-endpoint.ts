@@ -1,10 +1,10 @@
-import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { type WebSocket, WebSocketServer } from 'ws';
 import type { DevTools } from '../../browsers/shared/devtools.ts';
-import { logFailure } from '../../common/log.ts';
+import { isToken, newToken } from '../../client/loopback.ts';
+import { logFailure, logUnless } from '../../common/log.ts';
 import { Command, TabGate } from './tab-gate.ts';
 
 export interface Endpoint {
@@ -17,19 +17,18 @@ export interface Endpoint {
 
 /** A DevTools endpoint on loopback for one tab and one client, who must know its token. */
 export async function openEndpoint(devTools: DevTools, targetId: string): Promise<Endpoint> {
-  const authorization = `Bearer ${randomBytes(32).toString('hex')}`;
+  const authorization = `Bearer ${newToken()}`;
   let client: WebSocket | undefined;
   const gate = await TabGate.open({ devTools, targetId, send: (message) => client?.send(JSON.stringify(message)) });
 
   function admits({ req: { headers } }: { req: IncomingMessage }): boolean {
-    const [given, wanted] = [Buffer.from(headers.authorization ?? ''), Buffer.from(authorization)];
-    return !client && !headers.origin && given.length === wanted.length && timingSafeEqual(given, wanted);
+    return !client && !headers.origin && isToken(headers.authorization, authorization);
   }
 
   const server = new WebSocketServer({ host: '127.0.0.1', port: 0, verifyClient: admits });
   server.on('connection', (socket) => {
     client = socket;
-    socket.on('error', () => {});
+    socket.on('error', logUnless('disconnected', 'serve the DevTools server'));
     socket.on('message', (data) => {
       try {
         gate.receive(Command.parse(JSON.parse(String(data))));

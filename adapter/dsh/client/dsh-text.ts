@@ -1,3 +1,5 @@
+import { inLanguage, SHARED_TEXT } from '../../../runtime/common/languages.ts';
+
 const english = {
   title: 'Reins',
   summary: 'Lets the agent work in your browser while you stay in charge.',
@@ -10,7 +12,7 @@ const english = {
   version: 'Version',
   running: { restricted: 'Running, on allowed sites only', personal: 'Running, on any site' },
   notRunning: 'Not running',
-  notConnected: 'Not connected',
+  notConnected: SHARED_TEXT.en.disconnected,
   switchedOff: 'The bridge is off',
   nativeMessaging: 'Native messaging and a private local socket',
   versions: (plugin: string, broker: string) => `Plugin ${plugin}, broker ${broker}`,
@@ -50,7 +52,7 @@ const english = {
   },
   pageChars: ['Characters to share', 'From 100 to 1,000,000.'],
   optional: 'Optional tools',
-  stop: 'Stop',
+  stop: SHARED_TEXT.en.stop,
   language: 'en',
   liveView: 'Live view',
   close: 'Close',
@@ -67,10 +69,7 @@ const english = {
   broken: 'Reins could not draw this.',
   outcomes: {
     verified: 'verified',
-    no_effect: 'no effect',
-    failed: 'failed',
-    refused: 'refused',
-    uncertain: 'uncertain',
+    ...SHARED_TEXT.en.unverified,
     skipped: 'skipped',
   },
   tools: {
@@ -102,7 +101,7 @@ const chinese: Words = {
   version: '版本',
   running: { restricted: '运行中，仅限已允许的网站', personal: '运行中，可用于任何网站' },
   notRunning: '未运行',
-  notConnected: '未连接',
+  notConnected: SHARED_TEXT.zh.disconnected,
   switchedOff: '桥接已关闭',
   nativeMessaging: '原生消息与私有本地套接字',
   versions: (plugin, broker) => `插件 ${plugin}，代理进程 ${broker}`,
@@ -137,7 +136,7 @@ const chinese: Words = {
   },
   pageChars: ['共享的字符数', '100 到 1,000,000。'],
   optional: '可选工具',
-  stop: '停止',
+  stop: SHARED_TEXT.zh.stop,
   language: 'zh',
   liveView: '实时画面',
   close: '关闭',
@@ -154,10 +153,7 @@ const chinese: Words = {
   broken: 'Reins 无法显示此内容。',
   outcomes: {
     verified: '已验证',
-    no_effect: '无效果',
-    failed: '失败',
-    refused: '已拒绝',
-    uncertain: '不确定',
+    ...SHARED_TEXT.zh.unverified,
     skipped: '已跳过',
   },
   tools: {
@@ -179,4 +175,4 @@ const chinese: Words = {
 
 export const TOOL_NAMES = Object.keys(english.tools).map((name) => `browser_${name}`);
 
-export const wordsFor = (language: string): Words => (language.startsWith('zh') ? chinese : english);
+export const wordsFor = (language: string): Words => inLanguage(language, { en: english, zh: chinese });

@@ -1,3 +1,5 @@
+import { inLanguage, SHARED_TEXT } from '../../runtime/common/languages.ts';
+
 const english = {
   back: 'Back',
   forward: 'Forward',
@@ -19,20 +21,15 @@ const english = {
   noTab: 'The agent has no tab now.',
   lost: 'Reins has stopped or restarted. Run “reins browser open” for a new address.',
   tooLong: 'That text is too long to paste here.',
-  continue: 'Continue',
-  stop: 'Stop',
-  allow: 'Allow again',
+  continue: SHARED_TEXT.en.continue,
+  stop: SHARED_TEXT.en.stop,
+  allow: SHARED_TEXT.en.allowAgain,
   reopen: 'Reopen',
   pageSays: 'The page says',
   leave: 'Leave this page?',
   ok: 'OK',
   cancel: 'Cancel',
-  answers: {
-    once: 'Allow once',
-    conversation: 'Allow this site for this conversation',
-    always: 'Allow always',
-    no: 'Deny',
-  },
+  answers: SHARED_TEXT.en.answers,
 };
 
 const chinese: typeof english = {
@@ -56,16 +53,16 @@ const chinese: typeof english = {
   noTab: '智能体当前没有标签页。',
   lost: 'Reins 已停止或重启。请运行“reins browser open”获取新地址。',
   tooLong: '文本过长，无法在此粘贴。',
-  continue: '继续',
-  stop: '停止',
-  allow: '重新允许',
+  continue: SHARED_TEXT.zh.continue,
+  stop: SHARED_TEXT.zh.stop,
+  allow: SHARED_TEXT.zh.allowAgain,
   reopen: '重新打开',
   pageSays: '网页显示',
   leave: '离开此页面？',
   ok: '确定',
   cancel: '取消',
-  answers: { once: '允许一次', conversation: '允许本次对话使用此网站', always: '始终允许', no: '拒绝' },
+  answers: SHARED_TEXT.zh.answers,
 };
 
 export const language = new URLSearchParams(location.search).get('lang') ?? navigator.language;
-export const words = language.startsWith('zh') ? chinese : english;
+export const words = inLanguage(language, { en: english, zh: chinese });

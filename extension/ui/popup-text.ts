@@ -1,19 +1,20 @@
 // What the popup, the notice in a page and the notifications say.
 
+import { inLanguage, SHARED_TEXT } from '../../runtime/common/languages.ts';
 import type { Step } from '../../runtime/protocol/acting-link.ts';
 import type { TaskKind } from '../../runtime/protocol/developer-link.ts';
 import type { RecentStep } from '../../runtime/protocol/person-link.ts';
 import type { Question } from '../../runtime/protocol/question.ts';
 
 const english = {
-  connected: 'Connected',
-  disconnected: 'Not connected',
+  connected: SHARED_TEXT.en.connected,
+  disconnected: SHARED_TEXT.en.disconnected,
   modes: { restricted: 'restricted mode', personal: 'personal mode' },
   noBroker: 'Reins starts with the first agent that needs it. If one is running, try “reins doctor”.',
-  stop: 'Stop',
+  stop: SHARED_TEXT.en.stop,
   stopAll: 'Stop all',
   resume: 'Resume',
-  continue: 'Continue',
+  continue: SHARED_TEXT.en.continue,
   move: 'Move this notice',
 
   inControl: (label: string) => `${label} is using this tab`,
@@ -53,10 +54,7 @@ const english = {
   } satisfies Record<Step['action'] | TaskKind, string>,
   outcomes: {
     verified: 'done',
-    no_effect: 'no effect',
-    failed: 'failed',
-    refused: 'refused',
-    uncertain: 'uncertain',
+    ...SHARED_TEXT.en.unverified,
   } satisfies Record<RecentStep['outcome'], string>,
 
   asks: {
@@ -68,12 +66,12 @@ const english = {
   } satisfies Record<Question['kind'], (label: string) => string>,
   answerInPopup: 'Answer in the Reins popup',
   allow: 'Allow',
-  once: 'Allow once',
-  conversation: 'Allow this site for this conversation',
-  always: 'Allow always',
+  once: SHARED_TEXT.en.answers.once,
+  conversation: SHARED_TEXT.en.answers.conversation,
+  always: SHARED_TEXT.en.answers.always,
   grants: 'Allowed for a conversation',
   takeBack: (origin: string) => `Take back ${origin}`,
-  deny: 'Deny',
+  deny: SHARED_TEXT.en.answers.no,
 
   widened: 'Reins was switched to personal mode',
   widenedWhy: 'Agents could then use any site, with your sign-ins. They can do nothing here until you choose.',
@@ -84,7 +82,7 @@ const english = {
   noTabs: 'No agent is using a tab.',
   states: { held: 'working', interrupted: 'paused by you', handedOff: 'needs your help', blocked: 'paused' },
   stopped: 'Stopped',
-  allowAgain: 'Allow again',
+  allowAgain: SHARED_TEXT.en.allowAgain,
   recentSteps: 'Last actions',
   sites: 'Allowed sites',
   noSites: 'None yet. An agent asks before it uses a site.',
@@ -97,14 +95,14 @@ const english = {
 };
 
 const chinese: typeof english = {
-  connected: '已连接',
-  disconnected: '未连接',
+  connected: SHARED_TEXT.zh.connected,
+  disconnected: SHARED_TEXT.zh.disconnected,
   modes: { restricted: '受限模式', personal: '个人模式' },
   noBroker: 'Reins 会随第一个需要它的智能体启动。若已有智能体在运行，请执行“reins doctor”。',
-  stop: '停止',
+  stop: SHARED_TEXT.zh.stop,
   stopAll: '全部停止',
   resume: '恢复',
-  continue: '继续',
+  continue: SHARED_TEXT.zh.continue,
   move: '移动此提示',
 
   inControl: (label) => `${label} 正在使用此标签页`,
@@ -142,7 +140,7 @@ const chinese: typeof english = {
     save: '保存媒体',
     devtools: '运行 DevTools',
   },
-  outcomes: { verified: '完成', no_effect: '无效果', failed: '失败', refused: '已拒绝', uncertain: '不确定' },
+  outcomes: { verified: '完成', ...SHARED_TEXT.zh.unverified },
 
   asks: {
     routine: (label) => `${label} 请求执行操作`,
@@ -153,12 +151,12 @@ const chinese: typeof english = {
   },
   answerInPopup: '请在 Reins 弹窗中答复',
   allow: '允许',
-  once: '允许一次',
-  conversation: '允许本次对话使用此网站',
-  always: '始终允许',
+  once: SHARED_TEXT.zh.answers.once,
+  conversation: SHARED_TEXT.zh.answers.conversation,
+  always: SHARED_TEXT.zh.answers.always,
   grants: '已允许对话使用',
   takeBack: (origin: string) => `收回 ${origin}`,
-  deny: '拒绝',
+  deny: SHARED_TEXT.zh.answers.no,
 
   widened: 'Reins 被切换到了个人模式',
   widenedWhy: '智能体将能以你的登录状态使用任何网站。在你选择之前，它们无法使用此浏览器。',
@@ -169,7 +167,7 @@ const chinese: typeof english = {
   noTabs: '没有智能体在使用标签页。',
   states: { held: '工作中', interrupted: '已被你暂停', handedOff: '需要你的帮助', blocked: '已暂停' },
   stopped: '已停止',
-  allowAgain: '重新允许',
+  allowAgain: SHARED_TEXT.zh.allowAgain,
   recentSteps: '最近的操作',
   sites: '允许的网站',
   noSites: '暂无。智能体使用网站前会先询问你。',
@@ -183,7 +181,7 @@ const chinese: typeof english = {
 
 /** Chinese if either the browser or the pages that the person prefers are in it. */
 export const language = navigator.language.startsWith('zh') ? navigator.language : chrome.i18n.getUILanguage();
-export const words = language.startsWith('zh') ? chinese : english;
+export const words = inLanguage(language, { en: english, zh: chinese });
 
 /** A step in a few words, such as: Clicking “Save”. */
 export function stepInWords(kind: string, target: string): string {

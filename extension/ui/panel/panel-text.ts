@@ -1,7 +1,8 @@
-import { language } from '../words.ts';
+import { inLanguage, SHARED_TEXT } from '../../../runtime/common/languages.ts';
+import { language } from '../popup-text.ts';
 
 const english = {
-  links: { connected: 'Connected', bridgeOff: 'Bridge is off', disconnected: 'Not connected' },
+  links: { connected: SHARED_TEXT.en.connected, bridgeOff: 'Bridge is off', disconnected: SHARED_TEXT.en.disconnected },
   linkFixes: {
     connected: 'This browser is connected to Reins.',
     bridgeOff: 'Switch it on in DSH, under Settings > Plugins > Reins.',
@@ -10,7 +11,7 @@ const english = {
   held: (tabs: number) => (tabs === 1 ? '1 tab held' : `${tabs} tabs held`),
   point: 'Point',
   pointHint: 'Send an element or the selection to the conversation',
-  stop: 'Stop',
+  stop: SHARED_TEXT.en.stop,
   stopCapture: 'Stop capture',
   capturing: 'Network traffic is being recorded.',
   sharing: 'The pages that you look at are shared.',
@@ -33,7 +34,7 @@ const english = {
 };
 
 const chinese: typeof english = {
-  links: { connected: '已连接', bridgeOff: '桥接已关闭', disconnected: '未连接' },
+  links: { connected: SHARED_TEXT.zh.connected, bridgeOff: '桥接已关闭', disconnected: SHARED_TEXT.zh.disconnected },
   linkFixes: {
     connected: '此浏览器已连接到 Reins。',
     bridgeOff: '请在 DSH 的“设置 > 插件 > Reins”中开启。',
@@ -42,7 +43,7 @@ const chinese: typeof english = {
   held: (tabs) => `${tabs} 个标签页使用中`,
   point: '指给它看',
   pointHint: '把一个元素或选中的文字发送到对话',
-  stop: '停止',
+  stop: SHARED_TEXT.zh.stop,
   stopCapture: '停止抓包',
   capturing: '正在记录网络请求。',
   sharing: '你查看的页面会被共享。',
@@ -62,4 +63,4 @@ const chinese: typeof english = {
   refused: (address) => `${address} 上的 DSH 无法在侧边栏中显示。`,
 };
 
-export const words = language.startsWith('zh') ? chinese : english;
+export const words = inLanguage(language, { en: english, zh: chinese });

@@ -1,0 +1,33 @@
+// The languages of Reins' own pages, and the sentences that more than one of those pages shows.
+
+/** Picks the text for a language tag such as `zh-CN`. Every language but Chinese gets English. */
+export function inLanguage<Text>(language: string, texts: { en: Text; zh: Text }): Text {
+  return language.startsWith('zh') ? texts.zh : texts.en;
+}
+
+const en = {
+  connected: 'Connected',
+  disconnected: 'Not connected',
+  stop: 'Stop',
+  continue: 'Continue',
+  allowAgain: 'Allow again',
+  answers: {
+    once: 'Allow once',
+    conversation: 'Allow this site for this conversation',
+    always: 'Allow always',
+    no: 'Deny',
+  },
+  unverified: { no_effect: 'no effect', failed: 'failed', refused: 'refused', uncertain: 'uncertain' },
+};
+
+const zh: typeof en = {
+  connected: '已连接',
+  disconnected: '未连接',
+  stop: '停止',
+  continue: '继续',
+  allowAgain: '重新允许',
+  answers: { once: '允许一次', conversation: '允许本次对话使用此网站', always: '始终允许', no: '拒绝' },
+  unverified: { no_effect: '无效果', failed: '失败', refused: '已拒绝', uncertain: '不确定' },
+};
+
+export const SHARED_TEXT = { en, zh };
