@@ -51,7 +51,7 @@ const english = {
     capture: 'Starting to record',
     save: 'Saving media',
     devtools: 'Running DevTools',
-  } satisfies Record<Step['action'] | TaskKind, string>,
+  } satisfies Partial<Record<Step['action'] | TaskKind, string>>,
   outcomes: {
     verified: 'done',
     ...SHARED_TEXT.en.unverified,
@@ -185,6 +185,8 @@ export const words = inLanguage(language, { en: english, zh: chinese });
 
 /** A step in a few words, such as: Clicking “Save”. */
 export function stepInWords(kind: string, target: string): string {
-  const doing = words.doing[kind as Step['action']] ?? kind;
+  const known: Partial<Record<string, string>> = words.doing;
+  // A new action needs no words of its own: it is shown by its name.
+  const doing = known[kind] ?? kind.replaceAll('_', ' ');
   return target ? `${doing} “${target}”` : doing;
 }
