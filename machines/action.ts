@@ -94,6 +94,7 @@ export const actionMachine = setup({
       target: ({ context, event }) => ('target' in event && event.target) || context.target,
     }),
     noteEvidence: assign({ evidence: ({ event }) => ('evidence' in event ? event.evidence : null) }),
+    record: assign({}),
     tell: effect<'tell'>(),
     seekApproval: effect<'seekApproval'>(),
     prepare: effect<'prepare'>(),
@@ -152,7 +153,8 @@ export const actionMachine = setup({
       entry: 'dispatch',
       on: { ...cutShort('uncertain'), 'input.withheld': refused, 'input.sent': 'verifying', 'page.answered': judged },
     },
-    verifying: { on: { ...cutShort('uncertain'), 'page.answered': judged } },
+    // A second `input.sent` must never come. It is journaled if it does, so that the statistics show it.
+    verifying: { on: { ...cutShort('uncertain'), 'input.sent': { actions: 'record' }, 'page.answered': judged } },
     verified: settled,
     no_effect: settled,
     failed: settled,

@@ -72,6 +72,7 @@ export const framesApi = {
   slots: (): number[] => framesIn(allRoots(document)).map(slotFor),
   hasExtensionFrame: (): boolean =>
     framesIn(allRoots(document)).some((frame) => frame.matches('[src^=chrome-extension]')),
-  hailSlot: (slot: number, token: string): void => frameIn(slot).contentWindow?.postMessage({ reinsSlot: token }, '*'),
+  postTokenToSlot: (slot: number, token: string): void =>
+    frameIn(slot).contentWindow?.postMessage({ reinsSlot: token }, '*'),
   outOfSlot: (slot: number, point: Point): Point => mapped(placementOf(frameIn(slot)), point),
 };

@@ -1,5 +1,5 @@
 import { isAppLink } from '../../runtime/common/app-links.ts';
-import { logUnless } from '../../runtime/common/log.ts';
+import { logUnless, settleAll } from '../../runtime/common/log.ts';
 import { attach, type CdpEvent, cdpOn, type DebuggerUser, detach, followFrames } from './cdp.ts';
 import type { Fence } from './fence.ts';
 import type { Chooser, Dialog, Happening } from './happenings.ts';
@@ -7,8 +7,8 @@ import type { Broker } from './link.ts';
 import type { Signal } from './signal.ts';
 import { pause } from './signal.ts';
 
-/** A page that takes longer than this to greet the debugger is stuck, most often behind a dialog. */
-const GREETING_MS = 1500;
+/** A page that takes longer than this to answer the debugger is stuck, most often behind a dialog. */
+const FIRST_ANSWER_MS = 1500;
 const APP_LINK_MS = 2000;
 const KEEP_AWAKE = { format: 'jpeg', quality: 1, maxWidth: 16, maxHeight: 16 } as const;
 
@@ -63,26 +63,30 @@ export class Control implements DebuggerUser {
   async take(): Promise<void> {
     await attach(this.#tab.id, this);
     this.stuck = true;
-    const ready = Promise.allSettled([this.#enable(), this.keepAwake()]);
-    const greeted = ready.then(() => Object.assign(this, { stuck: false, crashed: false }));
+    const ready = settleAll([this.#enable(), this.keepAwake()], ['pageGone', 'offLimits'], 'take control of the tab');
+    const answered = ready.then(() => this.#noteAlive());
     // For a crashed page the browser answers this itself, after its word of the crash. Behind a dialog nobody does.
     const inspected = cdpOn(this.#tab.id)('Inspector.enable').catch(
       logUnless(['pageGone', 'offLimits'], 'listen for crashes'),
     );
-    await Promise.race([inspected.then(() => (this.crashed ? undefined : greeted)), pause(GREETING_MS)]);
+    await Promise.race([inspected.then(() => (this.crashed ? undefined : answered)), pause(FIRST_ANSWER_MS)]);
   }
 
   async giveUp(): Promise<void> {
     const cdp = cdpOn(this.#tab.id);
     // Another user may keep the debugger on, so these are undone by hand.
-    void Promise.allSettled([
-      !this.watched && cdp('Emulation.setFocusEmulationEnabled', { enabled: false }),
-      ...[...this.sessions].map((session) => cdp('Emulation.setFocusEmulationEnabled', { enabled: false }, session)),
-      !this.watched && this.#casting && cdp('Page.stopScreencast'),
-      ...[undefined, ...this.sessions].map((session) =>
-        cdp('Page.setInterceptFileChooserDialog', { enabled: false }, session),
-      ),
-    ]);
+    void settleAll(
+      [
+        !this.watched && cdp('Emulation.setFocusEmulationEnabled', { enabled: false }),
+        ...[...this.sessions].map((session) => cdp('Emulation.setFocusEmulationEnabled', { enabled: false }, session)),
+        !this.watched && this.#casting && cdp('Page.stopScreencast'),
+        ...[undefined, ...this.sessions].map((session) =>
+          cdp('Page.setInterceptFileChooserDialog', { enabled: false }, session),
+        ),
+      ],
+      ['pageGone', 'offLimits'],
+      'put the tab back as it was',
+    );
     this.#forget();
     await detach(this.#tab.id, this);
   }
@@ -102,10 +106,14 @@ export class Control implements DebuggerUser {
     const cdp = cdpOn(this.#tab.id);
     this.watched = false;
     this.#casting = false;
-    void Promise.allSettled([
-      cdp('Page.stopScreencast'),
-      this.#tab.state === 'held' ? this.keepAwake() : cdp('Emulation.setFocusEmulationEnabled', { enabled: false }),
-    ]);
+    void settleAll(
+      [
+        cdp('Page.stopScreencast'),
+        this.#tab.state === 'held' ? this.keepAwake() : cdp('Emulation.setFocusEmulationEnabled', { enabled: false }),
+      ],
+      ['pageGone', 'offLimits'],
+      'put the tab back as it was',
+    );
   }
 
   onEvent(event: CdpEvent): void {
@@ -159,7 +167,7 @@ export class Control implements DebuggerUser {
     const stop = tab.happened.on(({ kind }) => {
       if (kind !== 'arrived') return;
       stop();
-      Object.assign(this, { stuck: false, crashed: false });
+      this.#noteAlive();
       tab.ready = focus(false)
         .then(() => focus(true))
         .catch(logUnless(['pageGone', 'offLimits'], 'restore the focus'));
@@ -168,7 +176,9 @@ export class Control implements DebuggerUser {
 
   #forget(): void {
     this.sessions.clear();
-    Object.assign(this, { dialog: undefined, chooser: undefined, stuck: false, crashed: false });
+    this.dialog = undefined;
+    this.chooser = undefined;
+    this.#noteAlive();
     this.#casting = false;
   }
 
@@ -181,5 +191,10 @@ export class Control implements DebuggerUser {
       cdp('Page.setInterceptFileChooserDialog', { enabled: true }, session),
       followFrames(this.#tab.id, session),
     ]);
+  }
+
+  #noteAlive(): void {
+    this.stuck = false;
+    this.crashed = false;
   }
 }

@@ -4,7 +4,7 @@ import { pause } from './signal.ts';
 
 export type { Frame };
 
-const HAIL_MS = 700;
+const IDENTIFY_MS = 700;
 
 /** The documents of a leased tab, and which frame element holds which. */
 export class Frames {
@@ -76,9 +76,9 @@ export class Frames {
       if (notice.notice === 'slot' && notice.token === token && frame.parent === parent) resolve(frame);
     });
     try {
-      await Promise.race([Promise.allSettled(unplaced.map(({ watched }) => watched)), pause(HAIL_MS)]);
-      await parent.call('hailSlot', slot, token);
-      const frame = await Promise.race([answered, pause(HAIL_MS)]);
+      await Promise.race([Promise.allSettled(unplaced.map(({ watched }) => watched)), pause(IDENTIFY_MS)]);
+      await parent.call('postTokenToSlot', slot, token);
+      const frame = await Promise.race([answered, pause(IDENTIFY_MS)]);
       if (frame) frame.slot = slot;
       return frame ?? undefined;
     } finally {

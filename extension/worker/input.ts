@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { type Chord, type Key, keyFor, MODIFIER_BITS, type Modifier } from '../../runtime/common/keys.ts';
-import { reportedToCaller } from '../../runtime/common/log.ts';
+import { reportedToCaller, settleAll } from '../../runtime/common/log.ts';
 import { POINTER_MARK, type Point } from '../../runtime/protocol/page-link.ts';
 import { cdpOn } from './cdp.ts';
 import type { Fence } from './fence.ts';
@@ -109,17 +109,21 @@ export class Input {
     if (!start) return void (await this.#lastMouseEvent?.catch(reportedToCaller));
     this.#heldAt = undefined;
     const cdp = cdpOn(this.#tab.id);
-    await Promise.allSettled([
-      cdp('Input.dispatchDragEvent', { type: 'dragCancel', ...start, data: { items: [], dragOperationsMask: 0 } }),
-      cdp('Input.dispatchMouseEvent', {
-        type: 'mouseMoved',
-        ...start,
-        button: 'left',
-        buttons: 1,
-        twist: POINTER_MARK,
-      }),
-      cdp('Input.dispatchMouseEvent', { type: 'mouseReleased', ...start, button: 'left', twist: POINTER_MARK }),
-    ]);
+    await settleAll(
+      [
+        cdp('Input.dispatchDragEvent', { type: 'dragCancel', ...start, data: { items: [], dragOperationsMask: 0 } }),
+        cdp('Input.dispatchMouseEvent', {
+          type: 'mouseMoved',
+          ...start,
+          button: 'left',
+          buttons: 1,
+          twist: POINTER_MARK,
+        }),
+        cdp('Input.dispatchMouseEvent', { type: 'mouseReleased', ...start, button: 'left', twist: POINTER_MARK }),
+      ],
+      'pageGone',
+      'let go of the mouse button',
+    );
   }
 
   async wheel(deltaX: number, deltaY: number): Promise<void> {

@@ -18,7 +18,7 @@ const ANSWER_MS = 20_000;
 const UNBLOCK_MS = 300;
 const REATTACH_MS = 50;
 
-export interface LeaseHolder {
+export interface LeaseTerms {
   permit: Permit;
   chromeTab: number;
   scope: string;
@@ -65,7 +65,7 @@ export class LeasedTab implements Fence {
   ready: Promise<unknown> = Promise.resolve();
   #expiry: ReturnType<typeof setTimeout> | undefined;
 
-  constructor({ permit, chromeTab, scope, label }: LeaseHolder, broker: Broker) {
+  constructor({ permit, chromeTab, scope, label }: LeaseTerms, broker: Broker) {
     this.id = chromeTab;
     this.lease = permit.lease;
     this.permit = permit;

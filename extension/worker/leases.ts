@@ -1,6 +1,6 @@
 import { Refusal } from '../../runtime/common/refusal.ts';
 import type { Permit } from '../../runtime/protocol/target.ts';
-import { LeasedTab, type LeaseHolder } from './leased-tab.ts';
+import { LeasedTab, type LeaseTerms } from './leased-tab.ts';
 import type { Broker } from './link.ts';
 import { requireConfirmedMode } from './person/chosen-mode.ts';
 import { Signal } from './signal.ts';
@@ -26,7 +26,7 @@ class Leases {
     return this.all.find(({ id }) => id === chromeTab);
   }
 
-  async attach(holder: LeaseHolder, broker: Broker): Promise<'attached' | 'blocked'> {
+  async attach(holder: LeaseTerms, broker: Broker): Promise<'attached' | 'blocked'> {
     requireConfirmedMode();
     if (holder.permit.epoch !== this.epoch)
       throw new Refusal('REVOKED', 'The browser has reconnected. Claim the tab again.');

@@ -1,3 +1,4 @@
+import { logFailure, logUnless } from '../../runtime/common/log.ts';
 import { type Handlers, Peer, type ResultOf } from '../../runtime/common/peer.ts';
 import { Refusal } from '../../runtime/common/refusal.ts';
 import { type SilenceWatch, watchSilence } from '../../runtime/common/silence.ts';
@@ -52,7 +53,7 @@ class Link {
         this.own = own;
         this.met.emit();
       },
-      connected: (wire) => void this.#greet(wire, serve),
+      connected: (wire) => void this.#handshake(wire, serve),
       received: (frame) => {
         this.#silence?.heard();
         this.#peer?.receive(frame);
@@ -69,7 +70,7 @@ class Link {
     }
   }
 
-  async #greet({ write, cut }: Wire, serve: Serve): Promise<void> {
+  async #handshake({ write, cut }: Wire, serve: Serve): Promise<void> {
     this.#hangUp();
     // The broker pings, so there is no need to ask it anything.
     this.#silence = watchSilence({ probe: async () => {}, onSilent: cut });
@@ -94,7 +95,8 @@ class Link {
       this.fault = undefined;
       this.opened.emit(peer, welcome);
     } catch (error) {
-      if (!(error instanceof Refusal)) return;
+      if (!(error instanceof Refusal)) return logUnless('disconnected', 'connect to the broker')(error);
+      logFailure('connect to the broker')(error);
       this.fault = error.message;
       this.#silence?.stop();
     }

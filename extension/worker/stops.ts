@@ -1,6 +1,6 @@
 // A Stop sticks even if the broker was hung or away when it was pressed: it is kept until the broker has answered.
 
-import { logUnless } from '../../runtime/common/log.ts';
+import { logUnless, settleAll } from '../../runtime/common/log.ts';
 import { Refusal } from '../../runtime/common/refusal.ts';
 import { leases } from './leases.ts';
 import { link } from './link.ts';
@@ -36,5 +36,7 @@ export function keepStops(): void {
     void save();
     deliver(stop).catch(logUnless('disconnected', 'report a Stop'));
   });
-  link.opened.on(() => void restored.then(() => Promise.allSettled([...unanswered].map(deliver))));
+  link.opened.on(
+    () => void restored.then(() => settleAll([...unanswered].map(deliver), 'disconnected', 'report a Stop')),
+  );
 }

@@ -1,4 +1,4 @@
-import { logUnless } from '../../runtime/common/log.ts';
+import { isExpected, logUnless } from '../../runtime/common/log.ts';
 import type { ChromeTab, Download } from '../../runtime/protocol/browser-link.ts';
 import { attach, cdpOn, detach } from './cdp.ts';
 import { agentTabs } from './person/agent-tabs.ts';
@@ -38,7 +38,11 @@ export async function createTab(): Promise<number> {
 
 export async function closeTabs(chromeTabs: number[]): Promise<void> {
   const untouched = await agentTabs.readyToClose(chromeTabs);
-  await Promise.allSettled(untouched.map((id) => closeUnasked(id).catch(() => chrome.tabs.remove(id))));
+  const attempts = await Promise.allSettled(
+    untouched.map((id) => closeUnasked(id).catch(() => chrome.tabs.remove(id))),
+  );
+  for (const attempt of attempts)
+    if (attempt.status === 'rejected' && !isExpected(attempt.reason, 'pageGone')) throw attempt.reason;
 }
 
 /** `tabs.remove` lets a page ask "Leave site?", which would bring it to the front and keep it open. */

@@ -48,8 +48,8 @@ export async function serveBroker({ home, automatic, direct, overrides }: Broker
   if (process.platform === 'win32') ensurePipeKey(home);
   const pipeKey = readPipeKey(home);
   const path = socketPath(home);
-  const seat = await takeSeat(path, automatic);
-  if (!seat) return;
+  const listener = await acquireSocket(path, automatic);
+  if (!listener) return;
   const sockets = new Set<Socket>();
   let lastUse = performance.now();
   let ending = false;
@@ -78,7 +78,7 @@ export async function serveBroker({ home, automatic, direct, overrides }: Broker
 
     const directServer = direct ? await serveDirect(home, broker) : undefined;
 
-    seat.serve((socket) => {
+    listener.serve((socket) => {
       let link: ReturnType<typeof broker.accept> | undefined;
       sockets.add(socket);
       // Only the kind of error: its message may quote the frame, and a frame may hold typed text.
@@ -111,9 +111,11 @@ export async function serveBroker({ home, automatic, direct, overrides }: Broker
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, end);
     // Every conversation shares this process, so a fault in one call must not end the others.
     process.on('unhandledRejection', (error) => log(`Fault: ${error instanceof Error ? error.stack : error}`));
+    process.on('uncaughtExceptionMonitor', () => log('Ending: an uncaught error.'));
+    // When the log itself cannot be written, there is nowhere left to say so.
     process.stderr.on('error', () => {});
     setInterval(() => {
-      if (!seat.lock.holds() || socketPath(home) !== path) end('its socket was removed');
+      if (!listener.lock.holds() || socketPath(home) !== path) end('its socket was removed');
       else if (automatic && sockets.size === 0 && !directServer?.clients.size && performance.now() - lastUse > IDLE_MS)
         end('idle');
     }, WATCH_MS).unref();
@@ -126,16 +128,16 @@ export async function serveBroker({ home, automatic, direct, overrides }: Broker
     await Promise.race([broker.close(), delay(CLOSE_MS)]);
   } finally {
     // Last, because the socket is also the lock that gives the journal one writer.
-    seat.lock.release();
+    listener.lock.release();
   }
 }
 
-interface Seat {
+interface Listener {
   lock: SocketLock;
   serve(onSocket: (socket: Socket) => void): void;
 }
 
-async function takeSeat(path: string, automatic: boolean): Promise<Seat | undefined> {
+async function acquireSocket(path: string, automatic: boolean): Promise<Listener | undefined> {
   for (const deadline = performance.now() + TAKEOVER_MS; performance.now() < deadline; await delay(10)) {
     const early: Socket[] = [];
     let handle = (socket: Socket): void => void early.push(socket);

@@ -4,6 +4,7 @@ import type * as z from 'zod';
 import { type ChartName, chartOf, charts } from '../../machines/charts.ts';
 import type { Effect, EffectParams } from '../../machines/effects.ts';
 import { type Envelope, type Source, SPAWNED, type Step, type SystemState, step } from '../../machines/step.ts';
+import { logFailure } from '../common/log.ts';
 import type { Journal } from '../journal/writer.ts';
 
 export type Address<Chart extends ChartName> = `${Chart}:${string}`;
@@ -126,6 +127,7 @@ export class ActorSystem {
     } catch (cause) {
       // Anything else goes ahead unrecorded, because Stop must work on a full disk.
       if (effects.some(({ type }) => GRANTING.has(type))) throw new JournalError(cause);
+      logFailure('write a record to the journal')(cause);
     }
     this.#state = state;
     for (const [index, taken] of steps.entries())

@@ -15,7 +15,11 @@ export function performersFor(parts: Parts): Performers {
   return {
     // A scope's.
     refuseClaim: ({ lease, cause }) => claims.refuse(lease, cause),
-    closeTabs: ({ tabs }, _, { context }) => browsers.closeTabs(tabs, context.yielded),
+    async closeTabs({ tabs }, { actor }, { context }) {
+      browsers.closeTabs(tabs, context.yielded);
+      for (const tab of await browsers.leftOpen(tabs))
+        parts.system.send(actor as Address<'scope'>, { type: 'tab.leftOpen', tab }, 'runtime');
+    },
     // Nothing to do: `browser_capture` reads this answer from the step that it caused.
     serveCapture: () => {},
     endCaptures: (params, { actor }) => endCaptures(actor, params),

@@ -145,6 +145,12 @@ export class Browsers {
     this.#managed.process.tabs.giveUp(tabs, taken);
   }
 
+  /** Those of these tabs that their browser did not close when it was told to. */
+  async leftOpen(tabs: string[]): Promise<string[]> {
+    await this.#closing;
+    return tabs.filter((tab) => this.#unclosed.has(tab));
+  }
+
   /** Ends when every tab asked for so far is closed, or waits for its browser. */
   get tabsClosed(): Promise<unknown> {
     return this.#closing;
@@ -155,7 +161,10 @@ export class Browsers {
       const place = this.#numbering.placeOf(tab);
       this.#unclosed.delete(tab);
       if (!place) continue;
-      const later = (): unknown => this.#unclosed.add(tab);
+      const later = (error?: unknown): void => {
+        if (error) logUnless('disconnected', 'close a tab')(error);
+        this.#unclosed.add(tab);
+      };
       const peer = this.bySession(place.session)?.peer;
       const closed = peer ? peer.call('tabs.close', { chromeTabs: [place.chromeTab] }).catch(later) : later();
       this.#closing = this.#closing.then(() => closed);

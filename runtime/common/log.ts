@@ -31,6 +31,10 @@ const EXPECTED = {
 };
 export type ExpectedFailure = keyof typeof EXPECTED;
 
+export function isExpected(error: unknown, expected: ExpectedFailure | ExpectedFailure[]): boolean {
+  return [expected].flat().some((kind) => EXPECTED[kind](error));
+}
+
 /** An error for a log. A refusal or a parser's message may quote a page or typed text, so those are only named. */
 export function describeFailure(error: unknown): string {
   if (!(error instanceof Error)) return 'an unknown error';
@@ -49,8 +53,17 @@ export function logFailure(task: string): (error: unknown) => undefined {
 /** The same, but silent for the named kinds: `detach().catch(logUnless('pageGone', 'detach the debugger'))`. */
 export function logUnless(expected: ExpectedFailure | ExpectedFailure[], task: string): (error: unknown) => undefined {
   return (error) => {
-    if (![expected].flat().some((kind) => EXPECTED[kind](error))) logFailure(task)(error);
+    if (!isExpected(error, expected)) logFailure(task)(error);
   };
+}
+
+/** Waits for all of `work`, whatever fails, and logs the failures that are not of the named kinds. */
+export function settleAll(
+  work: unknown[],
+  expected: ExpectedFailure | ExpectedFailure[],
+  task: string,
+): Promise<unknown> {
+  return Promise.all(work.map((each) => Promise.resolve(each).catch(logUnless(expected, task))));
 }
 
 /** For a second branch of a promise, such as a queue's, when whoever awaits the first gets the error. */

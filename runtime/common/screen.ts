@@ -23,7 +23,7 @@ export interface PageSession {
   on(event: string, listener: (params: unknown) => void): () => void;
 }
 
-export interface Audience {
+export interface ScreenListener {
   picture(picture: Picture): void;
   surround(surround: PageControls): void;
 }
@@ -48,13 +48,13 @@ export function latestOnly<Value>(send: (value: Value) => Promise<unknown>): (va
 
 export class Screen {
   readonly #page: PageSession;
-  readonly #audience: Audience;
+  readonly #listener: ScreenListener;
   readonly #listening: Array<() => void>;
   #surround: PageControls = { url: '', canGoBack: false, canGoForward: false, dialog: null };
 
-  constructor(page: PageSession, audience: Audience) {
+  constructor(page: PageSession, listener: ScreenListener) {
     this.#page = page;
-    this.#audience = audience;
+    this.#listener = listener;
     const moved = (): void => void this.#readHistory().catch(logUnless('pageGone', "read the tab's history"));
     this.#listening = [
       page.on('Page.screencastFrame', (frame) => this.#receive(Frame.parse(frame))),
@@ -123,7 +123,7 @@ export class Screen {
   #receive({ data, sessionId, metadata }: z.infer<typeof Frame>): void {
     // At once: Chrome drops frames while it waits, and the one dropped might be the page's last.
     this.#page.send('Page.screencastFrameAck', { sessionId }).catch(logUnless('pageGone', 'acknowledge a picture'));
-    this.#audience.picture({ jpeg: data, width: metadata.deviceWidth, height: metadata.deviceHeight });
+    this.#listener.picture({ jpeg: data, width: metadata.deviceWidth, height: metadata.deviceHeight });
   }
 
   async #readHistory(): Promise<z.infer<typeof History>> {
@@ -138,6 +138,6 @@ export class Screen {
 
   #tell(change: Partial<PageControls>): void {
     this.#surround = { ...this.#surround, ...change };
-    this.#audience.surround(this.#surround);
+    this.#listener.surround(this.#surround);
   }
 }

@@ -15,7 +15,7 @@ export interface Violation {
 const REMEMBERED_ACTIONS = 4096;
 
 /** What one conversation has done, kept apart from its own context so that a faulty chart cannot vouch for itself. */
-interface Conduct {
+interface ScopeFacts {
   stopped: boolean;
   /** Tabs that the person took and has not given back. */
   taken: Set<unknown>;
@@ -28,7 +28,7 @@ interface Conduct {
 export class Invariants {
   readonly actors = new Actors();
   readonly #holders = new Map<unknown, string>();
-  readonly #conduct = new Map<string, Conduct>();
+  readonly #facts = new Map<string, ScopeFacts>();
   readonly #approvers = new Map<string, unknown>();
   /** The grant that each action's approval named. */
   readonly #grants = new Map<string, unknown>();
@@ -45,7 +45,7 @@ export class Invariants {
     this.#hasGrants = 'grant' in charts;
     this.actors.reset(checkpoint);
     this.#holders.clear();
-    this.#conduct.clear();
+    this.#facts.clear();
     this.#approvers.clear();
     for (const [actor, { value, context }] of Object.entries(checkpoint)) {
       const kind = kindOf(actor);
@@ -55,7 +55,7 @@ export class Invariants {
       if (kind !== 'scope') continue;
       const stopped = leavesOf(value).includes('live.control.stopped');
       const { yielded, opened, ownTabs } = context;
-      this.#conduct.set(actor, { stopped, taken: setOf(yielded), opened: setOf(opened), own: setOf(ownTabs) });
+      this.#facts.set(actor, { stopped, taken: setOf(yielded), opened: setOf(opened), own: setOf(ownTabs) });
     }
   }
 
@@ -73,28 +73,28 @@ export class Invariants {
   }
 
   #checkScope({ actor, event, effects, to, done }: RecordedStep, fail: Fail): void {
-    const conduct = this.#conductOf(actor);
-    if (event.type === 'person.stopped') conduct.stopped = true;
+    const facts = this.#factsOf(actor);
+    if (event.type === 'person.stopped') facts.stopped = true;
     if (event.type === 'person.allowed' || event.type === 'person.messaged') {
-      conduct.stopped = false;
-      conduct.taken.clear();
+      facts.stopped = false;
+      facts.taken.clear();
     }
-    if (event.type === 'tab.gone') conduct.taken.delete(event.tab);
+    if (event.type === 'tab.gone') facts.taken.delete(event.tab);
 
-    if (event.type === 'tab.opened') conduct.opened.add(event.tab);
-    if (['tab.kept', 'tab.yielded', 'tab.gone'].includes(event.type)) conduct.opened.delete(event.tab);
-    if (event.type === 'ownTab.opened') conduct.own.add(event.tab);
-    if (event.type === 'tab.gone') conduct.own.delete(event.tab);
+    if (event.type === 'tab.opened') facts.opened.add(event.tab);
+    if (['tab.kept', 'tab.yielded', 'tab.gone'].includes(event.type)) facts.opened.delete(event.tab);
+    if (event.type === 'ownTab.opened') facts.own.add(event.tab);
+    if (event.type === 'tab.gone') facts.own.delete(event.tab);
     for (const { type, params } of effects) {
       if (type !== 'closeTabs') continue;
-      for (const tab of setOf(params?.tabs)) for (const tabs of [conduct.opened, conduct.own]) tabs.delete(tab);
+      for (const tab of setOf(params?.tabs)) for (const tabs of [facts.opened, facts.own]) tabs.delete(tab);
     }
-    if (done && conduct.own.size > 0) fail('tabs-tidied', `it ended, but did not close ${[...conduct.own].join(', ')}`);
-    if (conduct.opened.size > 0 && (done || leavesOf(to).includes('live.turn.idle'))) {
-      fail('tabs-tidied', `its turn is over, but it neither closed nor kept ${[...conduct.opened].join(', ')}`);
-      conduct.opened.clear();
+    if (done && facts.own.size > 0) fail('tabs-tidied', `it ended, but did not close ${[...facts.own].join(', ')}`);
+    if (facts.opened.size > 0 && (done || leavesOf(to).includes('live.turn.idle'))) {
+      fail('tabs-tidied', `its turn is over, but it neither closed nor kept ${[...facts.opened].join(', ')}`);
+      facts.opened.clear();
     }
-    if (done) this.#conduct.delete(actor);
+    if (done) this.#facts.delete(actor);
   }
 
   #checkLease({ actor, scope, tab, event, from, done }: RecordedStep, fail: Fail): void {
@@ -103,7 +103,7 @@ export class Invariants {
     if (from === null) this.#holders.set(tab, actor);
     if (done && this.#holders.get(tab) === actor) this.#holders.delete(tab);
 
-    const taken = this.#conduct.get(scope)?.taken;
+    const taken = this.#facts.get(scope)?.taken;
     if (event.type === 'human.input' || event.type === 'handoff.requested') taken?.add(tab);
     const consented = event.type === 'consent.given' && event.by === 'person';
     if (consented || event.type === 'person.resumed' || event.type === 'person.released') taken?.delete(tab);
@@ -129,9 +129,9 @@ export class Invariants {
 
       if (this.#hasGrants) this.#checkCover({ actor, scope, event }, context, fail);
 
-      const conduct = this.#conduct.get(scope);
-      if (conduct?.stopped) fail('none-after-interruption', 'input left after the person pressed Stop');
-      if (conduct?.taken.has(tab)) fail('none-after-interruption', `input left after the person took ${tab}`);
+      const facts = this.#facts.get(scope);
+      if (facts?.stopped) fail('none-after-interruption', 'input left after the person pressed Stop');
+      if (facts?.taken.has(tab)) fail('none-after-interruption', `input left after the person took ${tab}`);
 
       if (this.#dispatched.has(actor)) fail('none-twice', 'its input left a second time');
       this.#rememberDispatch(actor);
@@ -145,7 +145,7 @@ export class Invariants {
   #checkGrant({ scope }: RecordedStep, grant: Fields, cause: RecordedStep, fail: Fail): void {
     const answered = cause.event.type === 'person.answered' && cause.event.answer !== 'no';
     if (!answered && grant.kind !== 'share') fail('granted', 'it began with no yes from the person');
-    if (this.#conduct.get(scope)?.stopped) fail('granted', 'it began after the person pressed Stop');
+    if (this.#facts.get(scope)?.stopped) fail('granted', 'it began after the person pressed Stop');
   }
 
   /** Whatever the settings did not allow, of the site and of the step, must be in a grant that still holds. */
@@ -184,10 +184,10 @@ export class Invariants {
       if (!this.actors.get(old)) this.#dispatched.delete(old);
   }
 
-  #conductOf(scope: string): Conduct {
-    const conduct = this.#conduct.get(scope) ?? { stopped: false, taken: new Set(), opened: new Set(), own: new Set() };
-    this.#conduct.set(scope, conduct);
-    return conduct;
+  #factsOf(scope: string): ScopeFacts {
+    const facts = this.#facts.get(scope) ?? { stopped: false, taken: new Set(), opened: new Set(), own: new Set() };
+    this.#facts.set(scope, facts);
+    return facts;
   }
 }
 

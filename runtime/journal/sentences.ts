@@ -122,6 +122,7 @@ const SENTENCES: Record<string, string | ((event: Fields) => string)> = {
   'capture.ended': ({ tab, why }) => `The capture of ${tab} ended (${why}).`,
   'dialog.dismissed': ({ tab }) => `Reins dismissed a dialog that had been left open in ${tab}.`,
   'signIn.imported': ({ site }) => `The person let their sign-in for ${site} be copied, in their browser.`,
+  'tab.leftOpen': ({ tab }) => `The browser did not close ${tab}.`,
   'tab.gone': ({ tab }) => `${tab} was closed.`,
   'person.stopped': ({ via }) => `The person pressed Stop${via ? ` (${via})` : ''}.`,
   'person.allowed': 'The person lifted the Stop.',

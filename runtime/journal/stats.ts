@@ -24,11 +24,12 @@ export interface Stats {
   observationBytes: Spread;
   staleTarget: Rate;
   verified: Rate;
+  /** Of all dispatches, the repeats: ordered by a chart, or reported by the extension. */
   duplicate: Rate;
   interruptionLatencyMs: Spread;
   /** Of the leases that the agent had when its conversation was hidden, those revoked in the same record. */
   switchRevocation: Rate;
-  /** Of the tabs that an agent opened in turns that are over, those closed or kept. */
+  /** Of the tabs that an agent opened in turns that are over, those kept, or that the browser closed. */
   tabCleanup: Rate;
 }
 
@@ -57,10 +58,21 @@ class Tally {
   readonly #working = new Map<string, { lastAt: number; ms: number }>();
   readonly #dispatched = new Set<string>();
   readonly #opened = new Map<string, Set<unknown>>();
+  /** Tabs that a browser was told to close, which count as tidied unless it fails to. */
+  readonly #closing = new Set<unknown>();
   readonly #latencies: number[] = [];
   readonly #bytes: number[] = [];
   readonly #interruptions: number[] = [];
-  readonly #sums = { events: 0, stale: 0, dispatches: 0, hiddenHeld: 0, hiddenRevoked: 0, tidied: 0, leaked: 0 };
+  readonly #sums = {
+    events: 0,
+    stale: 0,
+    dispatches: 0,
+    resent: 0,
+    hiddenHeld: 0,
+    hiddenRevoked: 0,
+    tidied: 0,
+    leaked: 0,
+  };
 
   /** `record` is the steps that were written with this one. */
   count(step: JournalEvent, record: JournalEvent[]): void {
@@ -83,6 +95,7 @@ class Tally {
       this.#sums.dispatches++;
       this.#dispatched.add(actor);
     }
+    if (event.type === 'input.sent' && from === 'verifying') this.#sums.resent++;
     if (!done) return;
     this.#outcomes[String(to)] = (this.#outcomes[String(to)] ?? 0) + 1;
     if (event.code === 'STALE_REF') this.#sums.stale++;
@@ -107,6 +120,11 @@ class Tally {
     if (type === 'tab.opened') opened.add(event.tab);
     const closed = effects.flatMap((effect) => (effect.type === 'closeTabs' ? effect.params?.tabs : []));
     const kept = ['tab.kept', 'tab.yielded', 'tab.gone'].includes(type) ? [event.tab] : [];
+    for (const tab of closed) if (opened.has(tab)) this.#closing.add(tab);
+    if (type === 'tab.leftOpen' && this.#closing.delete(event.tab)) {
+      this.#sums.tidied--;
+      this.#sums.leaked++;
+    }
     for (const tab of [...closed, ...kept]) if (opened.delete(tab)) this.#sums.tidied++;
     if (done || type === 'turn.ended') {
       this.#sums.leaked += opened.size;
@@ -117,7 +135,7 @@ class Tally {
   }
 
   stats(): Stats {
-    const { events, stale, dispatches, hiddenHeld, hiddenRevoked, tidied, leaked } = this.#sums;
+    const { events, stale, dispatches, resent, hiddenHeld, hiddenRevoked, tidied, leaked } = this.#sums;
     const settled = Object.values(this.#outcomes).reduce((sum, count) => sum + count, 0);
     return {
       events,
@@ -126,7 +144,7 @@ class Tally {
       observationBytes: spread(this.#bytes),
       staleTarget: rate(stale, settled),
       verified: rate(this.#outcomes.verified ?? 0, settled),
-      duplicate: rate(dispatches - this.#dispatched.size, dispatches),
+      duplicate: rate(dispatches + resent - this.#dispatched.size, dispatches + resent),
       interruptionLatencyMs: spread(this.#interruptions),
       switchRevocation: rate(hiddenRevoked, hiddenHeld),
       tabCleanup: rate(tidied, tidied + leaked),

@@ -359,6 +359,24 @@ test('the stats are those of what happened', () => {
   expect(measure(entriesIn(directory), { conversation: 'research' }).verified).toEqual({ count: 0, of: 1, rate: 0 });
 });
 
+test('the stats show input that reached the page twice, and a tab that the browser did not close', () => {
+  const directory = scratch();
+  const script = new Script(directory);
+  const scope = script.conversation('shopping');
+  for (const tab of ['t1', 't2']) script.send(scope, { type: 'tab.opened', tab });
+  const action = script.begin(script.claim(scope, 't1'));
+  script.send(action, { type: 'input.sent' }, 'extension');
+  script.send(action, { type: 'input.sent' }, 'extension');
+  script.send(scope, { type: 'turn.ended' });
+  script.send(scope, { type: 'tab.leftOpen', tab: 't2' }, 'runtime');
+  script.close();
+
+  expect(measure(entriesIn(directory), {})).toMatchObject({
+    duplicate: { count: 1, of: 2 },
+    tabCleanup: { count: 1, of: 2 },
+  });
+});
+
 test('the stats show a duplicate, a lease kept while hidden and a tab left open', () => {
   const entries = [...entriesIn(morning().directory)].flatMap((entry) => {
     const [first] = entry.record?.steps ?? [];

@@ -33,8 +33,11 @@ interface Request {
   told?: boolean;
 }
 
-/** The site without its subdomains, near enough: `co.uk` and the like keep one more label. */
-function siteOf(host: string): string {
+/**
+ * A host without its subdomains, where `co.uk` and the like keep one more label. The list of public suffixes is too
+ * large to load into every page, and this decides only whose requests count as evidence, never what is allowed.
+ */
+function approximateSite(host: string): string {
   if (/^[\d.]+$|:/.test(host)) return host;
   return host
     .split('.')
@@ -42,7 +45,8 @@ function siteOf(host: string): string {
     .join('.');
 }
 
-const isOwnSite = (url: URL): boolean => siteOf(url.hostname) === siteOf(URL.parse(origin)?.hostname ?? '');
+const isOwnSite = (url: URL): boolean =>
+  approximateSite(url.hostname) === approximateSite(URL.parse(origin)?.hostname ?? '');
 
 function hasFailed({ status, refusedInBody, keepalive, read }: Request): boolean {
   // What is sent to outlive the page, and whose answer the page ignores, is statistics.

@@ -11,7 +11,7 @@ import { pause } from '../signal.ts';
 import { DocumentGone } from '../withholding.ts';
 
 /** How a condition stands. */
-export interface Standing {
+export interface ConditionStatus {
   /** What does not hold, or null. */
   unmet: Phrase | null;
   /** For text that is gone: the frames in which it could not be looked for. */
@@ -46,13 +46,13 @@ async function presenceOfTarget(tab: LeasedTab, target: Target): Promise<Presenc
   return { shown: false, unread };
 }
 
-function notShown(what: string, { unread }: Presence): Standing {
+function notShown(what: string, { unread }: Presence): ConditionStatus {
   const leftOut = unread.length > 0 ? `, though ${describeFrames(unread)} could not be read` : '';
   return { unmet: [`${what} is not shown${leftOut}`] };
 }
 
 /** A frame that is slow to answer may still show the text. One that can never be read is named, and not waited for. */
-function standingOfGone(what: string, { shown, unread }: Presence): Standing {
+function statusOfGone(what: string, { shown, unread }: Presence): ConditionStatus {
   if (shown) return { unmet: [`${what} is still shown`] };
   const pending = unread.filter(isPending);
   if (pending.length > 0) return { unmet: [`${what} may still be shown in ${describeFrames(pending)}`] };
@@ -68,7 +68,7 @@ function isAt(url: string, pattern: string): boolean {
   });
 }
 
-async function check(tab: LeasedTab, { text, gone, url, target, load }: Condition): Promise<Standing> {
+async function check(tab: LeasedTab, { text, gone, url, target, load }: Condition): Promise<ConditionStatus> {
   const top = await tab.frames.top();
   if (url && !(top.allowed && isAt(top.url, url))) return { unmet: ['the address is ', { address: top.url }] };
   if (load && !(await top.call('isLoaded'))) return { unmet: ['the page is still loading'] };
@@ -83,11 +83,11 @@ async function check(tab: LeasedTab, { text, gone, url, target, load }: Conditio
     const presence = await presenceOfTarget(tab, target);
     if (!presence.shown) return notShown('the target', presence);
   }
-  return gone ? standingOfGone(quote(gone, 60), await presenceOfText(top, gone)) : { unmet: null };
+  return gone ? statusOfGone(quote(gone, 60), await presenceOfText(top, gone)) : { unmet: null };
 }
 
 /** How the condition stands just now. */
-export async function standingOf(tab: LeasedTab, condition: Condition): Promise<Standing> {
+export async function statusOf(tab: LeasedTab, condition: Condition): Promise<ConditionStatus> {
   try {
     return await check(tab, condition);
   } catch (error) {
@@ -102,11 +102,11 @@ export async function waitFor(
   condition: Condition,
   timeoutMs: number,
   signal: AbortSignal,
-): Promise<Standing> {
+): Promise<ConditionStatus> {
   const deadline = performance.now() + timeoutMs;
   for (let gap = 10; ; gap = Math.min(2 * gap, 100)) {
-    const standing = await standingOf(tab, condition);
-    if (!standing.unmet || performance.now() >= deadline) return standing;
+    const status = await statusOf(tab, condition);
+    if (!status.unmet || performance.now() >= deadline) return status;
     await pause(Math.min(gap, deadline - performance.now()));
     signal.throwIfAborted();
     tab.requireHeld();

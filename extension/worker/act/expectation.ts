@@ -3,7 +3,7 @@ import type { Finding, Phrase, Step } from '../../../runtime/protocol/acting-lin
 import type { Frame } from '../frame.ts';
 import type { LeasedTab } from '../leased-tab.ts';
 import { Blockers } from './blockers.ts';
-import { type Standing, waitFor } from './condition.ts';
+import { type ConditionStatus, waitFor } from './condition.ts';
 import { isPageStopped } from './follow-up.ts';
 import { effect, mismatch } from './plan.ts';
 
@@ -47,7 +47,7 @@ export async function withExpectation(
   // The step rests on a fill that did not last, so nothing that follows from it is what was meant.
   if (found.undid) return found;
   const { timeoutMs = EXPECT_MS, ...condition } = expect;
-  const { unmet, caveat } = await waitFor(tab, condition, timeoutMs, signal).catch((error): Standing => {
+  const { unmet, caveat } = await waitFor(tab, condition, timeoutMs, signal).catch((error): ConditionStatus => {
     if (error instanceof Refusal && (error.code === 'DIALOG_OPEN' || error.code === 'ORIGIN_DENIED'))
       return { unmet: ['the page cannot be read'] };
     throw error;

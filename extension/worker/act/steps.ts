@@ -13,7 +13,7 @@ import { pause, Signal } from '../signal.ts';
 import { withheldBy } from '../withholding.ts';
 import * as planners from './all.ts';
 import { putOnClipboard } from './clipboard.ts';
-import { standingOf, waitFor } from './condition.ts';
+import { statusOf, waitFor } from './condition.ts';
 import { withExpectation } from './expectation.ts';
 import { planNavigate } from './navigate.ts';
 import type { Plan, Planner } from './plan.ts';
@@ -107,7 +107,7 @@ async function prepare(tab: LeasedTab, action: string, step: Step, signal: Abort
     const found = planned.target?.handle;
     const early = aimed && aimed.id === found?.id ? await judged : undefined;
     const assessment = early ?? (await assessRisk(tab, step, found));
-    const expected = step.expect !== undefined && !tab.control.dialog && !(await standingOf(tab, step.expect)).unmet;
+    const expected = step.expect !== undefined && !tab.control.dialog && !(await statusOf(tab, step.expect)).unmet;
     steppingOf(tab).prepared = { action, step, plan: planned, expected, assessment };
     const { origin } = planned.frame ?? (await tab.frames.top());
     return {

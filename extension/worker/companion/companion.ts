@@ -46,7 +46,7 @@ function panelState(): PanelState {
 }
 
 /** The side panel, the current page and pointing. */
-export function accompany(): void {
+export function serveCompanion(): void {
   currentPage.listen();
   pointing.listen();
   link.closed.on(() => currentPage.follow({ sharing: false }));

@@ -1,4 +1,4 @@
-import { logUnless } from '../../../runtime/common/log.ts';
+import { logUnless, settleAll } from '../../../runtime/common/log.ts';
 import type { CaptureEnd } from '../../../runtime/protocol/developer-link.ts';
 import { attach, type Cdp, type CdpEvent, cdpOn, type DebuggerUser, detach, followFrames } from '../cdp.ts';
 import type { LeasedTab } from '../leased-tab.ts';
@@ -70,14 +70,18 @@ export class Capture implements DebuggerUser {
     const cdp = this.#cdp;
     // A lease may keep the debugger on, so these are undone by hand.
     for (const [session, script] of this.#sessions) {
-      void Promise.allSettled([
-        script.then((added) => cdp('Page.removeScriptToEvaluateOnNewDocument', added, session)),
-        cdp('Runtime.removeBinding', { name: TIMER }, session),
-        cdp('Runtime.disable', undefined, session),
-        cdp('Log.disable', undefined, session),
-        cdp('Network.enable', UNBUFFERED, session),
-        followFrames(this.tabId, session),
-      ]);
+      void settleAll(
+        [
+          script.then((added) => cdp('Page.removeScriptToEvaluateOnNewDocument', added, session)),
+          cdp('Runtime.removeBinding', { name: TIMER }, session),
+          cdp('Runtime.disable', undefined, session),
+          cdp('Log.disable', undefined, session),
+          cdp('Network.enable', UNBUFFERED, session),
+          followFrames(this.tabId, session),
+        ],
+        ['pageGone', 'offLimits'],
+        'stop recording',
+      );
     }
     void detach(this.tabId, this);
     this.finished.emit(why);

@@ -2,16 +2,16 @@
 
 import type { Medium } from '../../../runtime/protocol/developer-link.ts';
 
-export interface Sighting extends Omit<Medium, 'kind' | 'document'> {
+export interface FoundMedium extends Omit<Medium, 'kind' | 'document'> {
   /** A MIME type, or `image/`, `video/` or `audio/` when only the element says what it is. */
   type: string;
 }
 
 /** What the document shows and, from its own resource timing, what it fetched before Reins came. */
-export function sightMedia(): { shown: Sighting[]; fetched: Sighting[] } {
+export function findMedia(): { shown: FoundMedium[]; fetched: FoundMedium[] } {
   const ADVERT =
     'ins.adsbygoogle, [data-ad-slot], [id^="google_ads"], [aria-label="advertisement" i], .ad, .ads, .advert';
-  const shown: Sighting[] = [];
+  const shown: FoundMedium[] = [];
   const roots: Array<Document | ShadowRoot> = [document];
   for (const root of roots) {
     for (const element of root.querySelectorAll('*')) {

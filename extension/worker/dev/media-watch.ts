@@ -6,7 +6,7 @@ import type { LeasedTab } from '../leased-tab.ts';
 import { orNothing } from '../see/subframes.ts';
 import { UNBUFFERED } from './capture.ts';
 import { captures } from './captures.ts';
-import { type Sighting, sightMedia } from './media-in-page.ts';
+import { type FoundMedium, findMedia } from './media-in-page.ts';
 
 const REMEMBERED = 300;
 const FRAME_MS = 3000;
@@ -19,7 +19,7 @@ const KINDS: Array<[Medium['kind'], type: RegExp, extension: RegExp]> = [
   ['video', /^video\//i, /\.(mp4|webm|mov|m4v|mkv|ogv)$/i],
 ];
 
-function kindOf({ url, type }: Pick<Sighting, 'url' | 'type'>): Medium['kind'] | undefined {
+function kindOf({ url, type }: Pick<FoundMedium, 'url' | 'type'>): Medium['kind'] | undefined {
   const path = URL.parse(url)?.pathname ?? '';
   // A piece of a stream is no use alone.
   if (/\.(ts|m4s|cmf[av])$/i.test(path) || /mp2t|iso\.segment/i.test(type)) return undefined;
@@ -75,13 +75,13 @@ export async function inFrame<Args extends unknown[], Result>(
 }
 
 async function mediaIn(tab: LeasedTab, frame: Frame, isFirstOfOrigin: boolean): Promise<Medium[]> {
-  const seen = await orNothing(inFrame(tab.id, frame.document, sightMedia), FRAME_MS);
+  const seen = await orNothing(inFrame(tab.id, frame.document, findMedia), FRAME_MS);
   if (!seen) return [];
   const heard = [...(noticed.get(tab) ?? [])]
     .filter(([, { documentUrl }]) => isFirstOfOrigin && URL.parse(documentUrl)?.origin === frame.origin)
     .map(([url, { type }]) => ({ url, type, area: 0 }));
   // A player that a script feeds shows a blob: address. What it plays is the stream that the page fetched.
-  const isFed = ({ url, type }: Sighting): boolean => url.startsWith('blob:') && type !== 'image/';
+  const isFed = ({ url, type }: FoundMedium): boolean => url.startsWith('blob:') && type !== 'image/';
   const [player] = seen.shown.filter(isFed).sort((one, other) => other.area - one.area);
   const media = new Map<string, Medium>();
   for (const { type, ...sighting } of [...seen.fetched, ...heard, ...seen.shown]) {
@@ -92,7 +92,7 @@ async function mediaIn(tab: LeasedTab, frame: Frame, isFirstOfOrigin: boolean): 
       url: _,
       type: __,
       ...played
-    } = (player && (kind === 'hls' || kind === 'dash') ? player : {}) as Partial<Sighting>;
+    } = (player && (kind === 'hls' || kind === 'dash') ? player : {}) as Partial<FoundMedium>;
     media.set(sighting.url, { ...known, ...sighting, ...played, kind, document: frame.document });
   }
   const hasStream = [...media.values()].some(({ kind }) => kind === 'hls' || kind === 'dash');

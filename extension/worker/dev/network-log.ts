@@ -10,7 +10,7 @@ const MAX_URL = 2000;
 const WITH_BODIES = new Set(['xhr', 'fetch', 'ping', 'document']);
 const BINARY = /^(image|video|audio|font)\//;
 
-interface Flight {
+interface PendingRequest {
   entry: Entry;
   /** In seconds, on the debugger's clock. */
   startedAt: number;
@@ -24,7 +24,7 @@ export class NetworkLog {
   readonly #cdp: Cdp;
   readonly #raw: boolean;
   /** By request id alone: a frame's document starts in its parent's session and ends in its own. */
-  readonly #flights = new Map<string, Flight>();
+  readonly #pending = new Map<string, PendingRequest>();
 
   constructor(recording: Recording, sites: Sites, cdp: Cdp, raw: boolean) {
     this.#recording = recording;
@@ -35,12 +35,12 @@ export class NetworkLog {
 
   onEvent({ method, params, session }: CdpEvent): void {
     if (method === 'Network.requestWillBeSent') this.#begin(params);
-    const flight = params && 'requestId' in params ? this.#flights.get(String(params.requestId)) : undefined;
-    if (!flight) return;
-    const { request } = flight.entry;
+    const pending = params && 'requestId' in params ? this.#pending.get(String(params.requestId)) : undefined;
+    if (!pending) return;
+    const { request } = pending.entry;
     if (method === 'Network.responseReceived') {
       request.status = params.response.status;
-      flight.mimeType = params.response.mimeType;
+      pending.mimeType = params.response.mimeType;
     } else if (method === 'Network.dataReceived') {
       request.bytes += params.dataLength;
     } else if (method === 'Network.loadingFailed') {
@@ -49,7 +49,7 @@ export class NetworkLog {
       if (!(request.status && params.canceled)) request.error = [params.errorText, why].filter(Boolean).join(' ');
       this.#land(params.requestId, params.timestamp);
     } else if (method === 'Network.loadingFinished') {
-      void this.#readResponse(flight, params.requestId, session).then(() =>
+      void this.#readResponse(pending, params.requestId, session).then(() =>
         this.#land(params.requestId, params.timestamp),
       );
     }
@@ -57,7 +57,7 @@ export class NetworkLog {
 
   #begin(sent: Protocol.Network.RequestWillBeSentEvent): void {
     const { requestId, request, redirectResponse, frameId = '', timestamp, documentURL } = sent;
-    const redirected = this.#flights.get(requestId)?.entry.request;
+    const redirected = this.#pending.get(requestId)?.entry.request;
     if (redirected) redirected.status = redirectResponse?.status;
     this.#land(requestId, timestamp);
     const type = (sent.type ?? 'other').toLowerCase();
@@ -71,18 +71,18 @@ export class NetworkLog {
       frame: this.#sites.isTop(frameId) ? undefined : URL.parse(documentURL)?.origin.replace(/^null$/, 'about:blank'),
       bytes: 0,
     });
-    this.#flights.set(requestId, { entry, startedAt: timestamp });
-    for (const oldest of this.#flights.keys()) {
-      if (this.#flights.size <= KEPT_REQUESTS) break;
-      this.#flights.delete(oldest);
+    this.#pending.set(requestId, { entry, startedAt: timestamp });
+    for (const oldest of this.#pending.keys()) {
+      if (this.#pending.size <= KEPT_REQUESTS) break;
+      this.#pending.delete(oldest);
     }
     if (request.hasPostData) void this.#readRequest(entry, request);
   }
 
   #land(requestId: string, at: number): void {
-    const flight = this.#flights.get(requestId);
-    if (flight) flight.entry.request.ms = Math.max(0, Math.round((at - flight.startedAt) * 1000));
-    this.#flights.delete(requestId);
+    const pending = this.#pending.get(requestId);
+    if (pending) pending.entry.request.ms = Math.max(0, Math.round((at - pending.startedAt) * 1000));
+    this.#pending.delete(requestId);
   }
 
   async #readRequest(entry: Entry, { postData, headers }: Protocol.Network.Request): Promise<void> {
@@ -91,7 +91,11 @@ export class NetworkLog {
     this.#recording.keepBody(entry, 'sent', body);
   }
 
-  async #readResponse({ entry, mimeType = '' }: Flight, requestId: string, session: string | undefined): Promise<void> {
+  async #readResponse(
+    { entry, mimeType = '' }: PendingRequest,
+    requestId: string,
+    session: string | undefined,
+  ): Promise<void> {
     const { type, bytes } = entry.request;
     if (!WITH_BODIES.has(type) || BINARY.test(mimeType)) return;
     if (bytes > MAX_READ_CHARS) return this.#recording.keepBody(entry, 'received', TOO_LARGE);

@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import { settleAll } from '../../../runtime/common/log.ts';
 import { Refusal } from '../../../runtime/common/refusal.ts';
 import { cdpOn } from '../cdp.ts';
 import type { Frame } from '../frame.ts';
@@ -68,12 +69,16 @@ export class PageWorld {
   tidy(): void {
     const { uniqueId: uniqueContextId, session } = this.#page;
     const cdp = cdpOn(this.#tab.id);
-    void Promise.allSettled([
-      ...this.#names.map((name) =>
-        cdp('Runtime.evaluate', { expression: `delete globalThis.${name}`, uniqueContextId }, session),
-      ),
-      cdp('Runtime.releaseObjectGroup', { objectGroup }, session),
-    ]);
+    void settleAll(
+      [
+        ...this.#names.map((name) =>
+          cdp('Runtime.evaluate', { expression: `delete globalThis.${name}`, uniqueContextId }, session),
+        ),
+        cdp('Runtime.releaseObjectGroup', { objectGroup }, session),
+      ],
+      'pageGone',
+      'tidy up after a script',
+    );
   }
 }
 
@@ -108,7 +113,11 @@ export async function inPageWorld<Result>(
   try {
     // A frame that has just gone is no reason to fail.
     await tab.whileHeld(() =>
-      Promise.allSettled(sessions.map((session) => tab.cdp('Runtime.enable', undefined, session))),
+      settleAll(
+        sessions.map((session) => tab.cdp('Runtime.enable', undefined, session)),
+        ['pageGone', 'refused'],
+        'switch the reports of script contexts',
+      ),
     );
     world = await worldOf(tab, frame, contexts);
     return await work(world);
@@ -116,6 +125,10 @@ export async function inPageWorld<Result>(
     stop();
     world?.tidy();
     if (!captured)
-      void Promise.allSettled(sessions.map((session) => cdpOn(tab.id)('Runtime.disable', undefined, session)));
+      void settleAll(
+        sessions.map((session) => cdpOn(tab.id)('Runtime.disable', undefined, session)),
+        ['pageGone', 'refused'],
+        'switch the reports of script contexts',
+      );
   }
 }

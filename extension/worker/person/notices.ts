@@ -34,7 +34,7 @@ function noticeFor(tab: LeasedTab): Notice {
   return { holder: 'agent', title, detail: detail ?? words.takeOver, resume: null, ...buttons };
 }
 
-function accompany(tab: LeasedTab): void {
+function showNoticeIn(tab: LeasedTab): void {
   // A headless browser of the agent's is seen through the live view, which has its own notice and pointer.
   if (link.own && navigator.userAgent.includes('Headless')) return;
   let outsidePage: AbortController | undefined;
@@ -68,7 +68,7 @@ function accompany(tab: LeasedTab): void {
 }
 
 export function keepNotices(): void {
-  leases.added.on(accompany);
+  leases.added.on(showNoticeIn);
   stepBegun.on((tab, action, target) => {
     lastSteps.set(tab, stepInWords(action, target?.name ?? ''));
     changed();

@@ -1,29 +1,29 @@
-import type { Audience } from '../../common/screen.ts';
+import type { ScreenListener } from '../../common/screen.ts';
 import type { PageControls, Picture, Size, ViewInput } from '../../common/view-data.ts';
 import type { Source } from './sources.ts';
 
 /** One tab's stream, shared by all who watch it. It runs from the first of them until the last has left. */
-export class Feed implements Audience {
-  readonly #watchers = new Set<Audience>();
+export class Feed implements ScreenListener {
+  readonly #watchers = new Set<ScreenListener>();
   readonly #source: Promise<Source>;
   readonly #onEmpty: () => void;
   #picture: Picture | undefined;
   #surround: PageControls | undefined;
 
-  constructor(open: (audience: Audience) => Promise<Source>, onEmpty: () => void) {
+  constructor(open: (listener: ScreenListener) => Promise<Source>, onEmpty: () => void) {
     this.#source = open(this);
     this.#onEmpty = onEmpty;
     this.#withSource(() => {});
   }
 
-  join(watcher: Audience): void {
+  join(watcher: ScreenListener): void {
     this.#watchers.add(watcher);
     // A still page sends nothing more.
     if (this.#picture) watcher.picture(this.#picture);
     if (this.#surround) watcher.surround(this.#surround);
   }
 
-  leave(watcher: Audience): void {
+  leave(watcher: ScreenListener): void {
     this.#watchers.delete(watcher);
     if (this.#watchers.size > 0) return;
     this.#onEmpty();

@@ -1,5 +1,5 @@
 import { logUnless } from '../../common/log.ts';
-import { type Audience, Screen } from '../../common/screen.ts';
+import { Screen, type ScreenListener } from '../../common/screen.ts';
 import type { Size, ViewInput } from '../../common/view-data.ts';
 import type { Lease } from '../shared/leases.ts';
 import type { ViewParts } from './parts.ts';
@@ -29,10 +29,10 @@ export async function leasedSource({ connection: { peer }, address: lease }: Lea
 export async function managedSource(
   { managed, system, leases }: ViewParts,
   tab: string,
-  audience: Audience,
+  listener: ScreenListener,
 ): Promise<Source> {
   const page = await managed.whileAwake(async () => managed.tabs.pageOf(tab));
-  const screen = new Screen(page, audience);
+  const screen = new Screen(page, listener);
   // A background tab neither paints nor takes input without this.
   const focus = (enabled = true): void => page.tell('Emulation.setFocusEmulationEnabled', { enabled });
   let size: Size | undefined;

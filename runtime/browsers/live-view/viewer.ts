@@ -2,7 +2,7 @@ import type { Step } from '../../../machines/step.ts';
 import type { Address } from '../../actors/actor-system.ts';
 import { type Frame, type Handlers, Peer } from '../../common/peer.ts';
 import { Refusal } from '../../common/refusal.ts';
-import { type Audience, latestOnly } from '../../common/screen.ts';
+import { latestOnly, type ScreenListener } from '../../common/screen.ts';
 import { type PageControls, type Picture, type Size, takesOver, type ViewInput } from '../../common/view-data.ts';
 import { brokerForViewer, type ViewState, viewerForBroker } from '../../protocol/view-link.ts';
 import type { Feed } from './feed.ts';
@@ -220,7 +220,7 @@ export class Viewer {
     this.#watching = undefined;
     if (tab && feed && this.#size) {
       const stopUsing = managed.tabs.get(tab) && managed.watch(tab);
-      const watcher: Audience = {
+      const watcher: ScreenListener = {
         picture: (picture) => this.#draw({ ...picture, tab }),
         surround: (surround) => {
           if (this.#watching?.feed === feed) this.#watching.surround = surround;

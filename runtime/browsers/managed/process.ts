@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import type { ActorSystem, EventOf, Snapshot } from '../../actors/actor-system.ts';
 import type { Numbering } from '../../actors/numbering.ts';
-import { logUnless, reportedToCaller } from '../../common/log.ts';
+import { logUnless, reportedToCaller, settleAll } from '../../common/log.ts';
 import { Refusal } from '../../common/refusal.ts';
 import type { OwnState } from '../../protocol/own-link.ts';
 import type { Connection } from '../shared/browser.ts';
@@ -304,6 +304,10 @@ export class ManagedProcess {
   }
 
   async #setPages(state: 'frozen' | 'active'): Promise<void> {
-    await Promise.allSettled(this.tabs.pages.map((page) => page.send('Page.setWebLifecycleState', { state })));
+    await settleAll(
+      this.tabs.pages.map((page) => page.send('Page.setWebLifecycleState', { state })),
+      'pageGone',
+      `make a page ${state}`,
+    );
   }
 }

@@ -172,7 +172,7 @@ export class ManagedTabs {
       this.#infos.set(info.targetId, info);
       const tab = this.#tabAt(info.targetId);
       if (tab) this.#note(tab, info);
-      else if (isNewcomer(info))
+      else if (isNewPage(info))
         this.#match().catch(logUnless(['pageGone', 'refused', 'disconnected'], 'number a new tab'));
     }
     if (method === 'Target.targetDestroyed' || method === 'Target.targetCrashed') {
@@ -194,7 +194,7 @@ export class ManagedTabs {
       const info = this.#infos.get(target);
       const place = { session, chromeTab };
       if (!info || this.#tabAt(target)) continue;
-      const tab = isNewcomer(info) ? this.#numbering.tabAt(place) : this.#numbering.known(place);
+      const tab = isNewPage(info) ? this.#numbering.tabAt(place) : this.#numbering.known(place);
       if (!tab) continue;
       const opener = this.get(this.#tabAt(info.openerId) ?? '');
       const owner = opener && this.ownerOf(opener.tab);
@@ -266,4 +266,4 @@ export class ManagedTabs {
 }
 
 /** Not a blank tab that Reins has just made, and is about to number itself. */
-const isNewcomer = ({ url, openerId }: Info): boolean => openerId !== undefined || IS_PAGE.test(url);
+const isNewPage = ({ url, openerId }: Info): boolean => openerId !== undefined || IS_PAGE.test(url);
