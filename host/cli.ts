@@ -96,6 +96,11 @@ program
   .action(lazy(() => import('./commands/stop.ts')));
 
 program
+  .command('relay')
+  .description("join stdio to this machine's broker, for an agent elsewhere that names this command in REINS_VIA")
+  .action(lazy(() => import('./commands/relay.ts')));
+
+program
   .command('mcp')
   .description('serve the tools over MCP on stdio')
   .addOption(approval())

@@ -4,6 +4,7 @@ import { parseArguments } from '../../runtime/client/arguments.ts';
 import { refusedResult } from '../../runtime/client/results.ts';
 import { Refusal } from '../../runtime/common/refusal.ts';
 import type { ApprovalMode } from '../../runtime/protocol/client-link.ts';
+import { WAITING_FOR_PERSON } from '../../runtime/protocol/relay-link.ts';
 import { ToolName, type ToolResult } from '../../runtime/protocol/tools/tools.ts';
 import { withBroker } from '../with-broker.ts';
 import { parseWorkspace } from '../workspace.ts';
@@ -59,8 +60,11 @@ async function call(
       signal: interrupt.signal,
       // A shell may be an agent's, so the question goes on to the browser.
       async ask() {
-        console.error('Waiting for your answer in the Reins popup or live view.');
+        console.error(WAITING_FOR_PERSON);
         return 'unreachable';
+      },
+      onProgress(message) {
+        if (message === WAITING_FOR_PERSON) console.error(message);
       },
     }),
   );

@@ -19,7 +19,7 @@ export interface Scope {
   endings: Map<string, Cause>;
   /** Per tab, what the tools remember between calls. */
   memories: Map<string, Map<unknown, unknown>>;
-  downloads: Array<{ session: string; url: string; startedAt: number }>;
+  downloads: Array<{ session: string; url: string; startedAt: number; deliveredTo?: string }>;
 }
 
 const STOPPED = { live: { control: 'stopped' } } as const;

@@ -1,9 +1,13 @@
 import * as z from 'zod';
 import { resumeActors } from '../actors/restart.ts';
+import { logFailure } from '../common/log.ts';
+import { RELAY_HELLO } from '../protocol/relay-link.ts';
 import { serveBrowser } from './browser-session.ts';
 import { serveClient } from './client-session.ts';
 import { performersFor } from './effects.ts';
 import { type BrokerOptions, buildParts, type Parts } from './parts.ts';
+import { serveRelayed } from './relay/relayed-session.ts';
+import { pruneStaged } from './relay/staging.ts';
 import type { Channel, Session } from './session.ts';
 
 export interface Broker {
@@ -12,7 +16,7 @@ export interface Broker {
   close(): Promise<void>;
 }
 
-const Hello = z.object({ method: z.enum(['client.hello', 'browser.hello']) });
+const Hello = z.object({ method: z.enum(['client.hello', 'browser.hello', RELAY_HELLO.method]) });
 
 /** Builds the parts, and takes up the actors that the journal left running. */
 export function startParts(options: BrokerOptions): Parts {
@@ -33,6 +37,7 @@ export function stopParts({ system, tabs, journal }: Parts): void {
 export function createBroker(options: BrokerOptions): Broker {
   const parts = startParts(options);
   const { system } = parts;
+  pruneStaged(options.home).catch(logFailure('remove old copies of uploads'));
   const hangUps = new Set<() => void>();
   return {
     accept(channel, only) {
@@ -49,7 +54,12 @@ export function createBroker(options: BrokerOptions): Broker {
         receive(message) {
           if (!hangUps.has(hangUp)) return;
           if (!session) {
-            const isClient = Hello.parse(message).method === 'client.hello' && !only;
+            const { method } = Hello.parse(message);
+            if (method === RELAY_HELLO.method && !only) {
+              session = serveRelayed(parts, channel, hangUp);
+              return;
+            }
+            const isClient = method === 'client.hello' && !only;
             session = isClient ? serveClient(parts, channel) : serveBrowser(parts, channel);
           }
           session.receive(message);

@@ -3,15 +3,25 @@ import type { Scope } from '../actors/scopes.ts';
 import { type Handlers, Peer } from '../common/peer.ts';
 import { Refusal } from '../common/refusal.ts';
 import { brokerForClient, type Conversation, clientForBroker, scopeAddress } from '../protocol/client-link.ts';
+import type { ToolResult } from '../protocol/tools/tools.ts';
 import { PROTOCOL, VERSION } from '../protocol/version.ts';
-import { runTool } from '../tools/run-tool.ts';
+import { runTool, type ToolRequest } from '../tools/run-tool.ts';
 import { browserCommands } from './browser-commands.ts';
 import { CallQuota } from './call-quota.ts';
 import type { Parts } from './parts.ts';
 import type { Channel, Session } from './session.ts';
 
+type ClientHandlers = Handlers<typeof brokerForClient>;
+export type ClientPeer = Peer<typeof clientForBroker, typeof brokerForClient>;
+
+/** How a client on another machine is served differently. */
+export interface Remote {
+  restrict(handlers: ClientHandlers): ClientHandlers;
+  run(request: ToolRequest, peer: ClientPeer, call: string): Promise<ToolResult>;
+}
+
 /** Serves one client: its tool calls, and what it knows about its conversations. */
-export function serveClient(parts: Parts, channel: Channel): Session {
+export function serveClient(parts: Parts, channel: Channel, remote?: Remote): Session {
   const { system, scopes, browsers, profiles, managed, policy, popups, companions, options } = parts;
   const conversations = new Map<Address<'scope'>, Conversation>();
   /** The conversation in view, once this client has said that it has a view at all. */
@@ -38,7 +48,7 @@ export function serveClient(parts: Parts, channel: Channel): Session {
     return scope;
   }
 
-  const handlers: Handlers<typeof brokerForClient> = {
+  const handlers: ClientHandlers = {
     ...browserCommands(parts),
     // Always answered, so that a client of another version can explain itself or replace this broker.
     'client.hello': ({ protocol }) => {
@@ -52,7 +62,7 @@ export function serveClient(parts: Parts, channel: Channel): Session {
         const scope = enter(conversation);
         // First, so that a worker knows the mode of every command that it gets.
         popups.publish();
-        return runTool(parts, {
+        const request: ToolRequest = {
           tool,
           input,
           scope,
@@ -62,7 +72,8 @@ export function serveClient(parts: Parts, channel: Channel): Session {
           progress: (message) => peer.notify('progress', { call, message }),
           // A client that goes away under the question has not answered it.
           askClient: (question, closed) => peer.call('ask', { call, question }, closed).catch(() => 'unreachable'),
-        });
+        };
+        return remote ? remote.run(request, peer, call) : runTool(parts, request);
       });
     },
     'conversation.event': async ({ conversation, type }) => {
@@ -121,11 +132,11 @@ export function serveClient(parts: Parts, channel: Channel): Session {
       return null;
     },
   };
-  const peer: Peer<typeof clientForBroker, typeof brokerForClient> = new Peer({
+  const peer: ClientPeer = new Peer({
     write: (frame) => channel.write(frame),
     remote: clientForBroker,
     served: brokerForClient,
-    handlers,
+    handlers: remote ? remote.restrict(handlers) : handlers,
   });
 
   return {

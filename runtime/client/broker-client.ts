@@ -1,5 +1,7 @@
+import type { Duplex } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import type * as z from 'zod';
+import { logFailure } from '../common/log.ts';
 import { type Handlers, LinkLost, NoBroker, Peer, type ResultOf } from '../common/peer.ts';
 import { Refusal } from '../common/refusal.ts';
 import { watchSilence } from '../common/silence.ts';
@@ -10,13 +12,18 @@ import { PROTOCOL, VERSION } from '../protocol/version.ts';
 import { readFrames, writeFrame } from './frames.ts';
 import { reinsHome } from './home.ts';
 import { refused, refusedResult } from './results.ts';
+import { withLocalScreenshot } from './screenshots.ts';
+import { ServedWorkspace } from './served-workspace.ts';
 import { connectToBroker, nobodyListens, socketPath } from './socket.ts';
 import { type StartedBroker, startBroker } from './start-broker.ts';
 import { askToYield, isNewer } from './succession.ts';
+import { connectVia, viaCommand } from './via.ts';
 
 const START_MS = 20_000;
 const START_POLL_MS = 20;
 const HELLO_MS = 8000;
+/** Time for a login on another machine, and for a broker to start there. */
+const VIA_HELLO_MS = 20_000;
 const RECONNECT_MS = 200;
 const CANCEL_GRACE_MS = 5000;
 const HELLO = { protocol: PROTOCOL, version: VERSION };
@@ -41,28 +48,40 @@ export interface ToolCall {
   onProgress?(message: string): void;
 }
 
-/** A client's link to the broker. It connects on first use, and again by itself whenever a broker is back. */
+interface RunningCall extends Pick<ToolCall, 'ask' | 'onProgress'> {
+  workspace: ServedWorkspace | undefined;
+}
+
+/**
+ * A client's link to the broker. It connects on first use, and again by itself whenever a broker is back.
+ * With `$REINS_VIA`, and no `home` to name a broker of this machine, it goes through that command instead.
+ */
 export class BrokerClient {
   readonly #cli: string;
   readonly #home: string;
+  readonly #via: string | undefined;
   readonly #autoStart: boolean;
   readonly #handlers: Served;
   readonly #listeners = { connected: new Set<() => void>(), disconnected: new Set<() => void>() };
-  readonly #calls = new Map<string, Pick<ToolCall, 'ask' | 'onProgress'>>();
+  readonly #calls = new Map<string, RunningCall>();
   #link: Link | undefined;
+  /** A command of `$REINS_VIA` that has not answered yet. Left running, it would keep this process alive. */
+  #opening: Link | undefined;
   #dialling: Promise<Link> | undefined;
   #connecting: Promise<Link> | undefined;
   #retry: NodeJS.Timeout | undefined;
   #closed = false;
   #lastCall = 0;
 
-  constructor(options: { cli: string; home?: string; autoStart?: boolean; handlers?: Partial<Served> }) {
+  constructor(options: { cli: string; home?: string; via?: string; autoStart?: boolean; handlers?: Partial<Served> }) {
     this.#cli = options.cli;
     this.#home = options.home ?? reinsHome();
+    this.#via = options.via ?? (options.home === undefined ? viaCommand() : undefined);
     this.#autoStart = options.autoStart ?? true;
     const unserved = (): never => {
       throw new Refusal('UNAVAILABLE', 'This client does not offer that.');
     };
+    const workspaceOf = (call: string): ServedWorkspace => this.#calls.get(call)?.workspace ?? unserved();
     this.#handlers = {
       ...(Object.fromEntries(Object.keys(clientForBroker).map((name) => [name, unserved])) as Record<
         keyof Served,
@@ -70,6 +89,8 @@ export class BrokerClient {
       >),
       ask: ({ call, question }, signal) => this.#calls.get(call)?.ask?.(question, signal) ?? 'unreachable',
       progress: ({ call, message }) => this.#calls.get(call)?.onProgress?.(message),
+      'workspace.read': ({ call, path, offset }) => workspaceOf(call).read(path, offset),
+      'workspace.write': (piece) => workspaceOf(piece.call).write(piece),
       ...options.handlers,
     };
   }
@@ -100,6 +121,8 @@ export class BrokerClient {
     params: z.input<BrokerMethods[Name]['params']>,
     { start = true } = {},
   ): Promise<ResultOf<BrokerMethods[Name]>> {
+    // A relay would start a broker, and without a link there is nothing that this client holds.
+    if (this.#via && !this.#link && !start) throw new NoBroker();
     // While connected it is written before this returns, so messages keep the order in which they were made.
     const { peer } = this.#link ?? (await (start ? this.#connect() : this.#reachBroker(false)));
     return peer.call(method, params);
@@ -108,21 +131,24 @@ export class BrokerClient {
   /** Never throws and never sends a call twice: whatever goes wrong is in the result. */
   async callTool({ conversation, policy, tool, input, signal, ask, onProgress }: ToolCall): Promise<ToolResult> {
     const call = String(++this.#lastCall);
-    this.#calls.set(call, { ask, onProgress });
+    const workspace = this.#via ? new ServedWorkspace(policy, this.#home) : undefined;
+    this.#calls.set(call, { ask, onProgress, workspace });
     try {
       const cancelled = new Refusal('CANCELLED', 'The call was cancelled.');
       const { peer } = this.#link ?? (await unlessAborted(this.#connect(), signal, 0, cancelled));
-      const passphrase = tool === 'browser_login' ? process.env.REINS_VAULT_PASSPHRASE : undefined;
+      const passphrase = tool === 'browser_login' && !this.#via ? process.env.REINS_VAULT_PASSPHRASE : undefined;
       const reply = peer.call(
         'tool.call',
         { call, conversation, policy, tool, input: input ?? {}, passphrase },
         signal,
       );
-      return await unlessAborted(reply, signal, CANCEL_GRACE_MS, new LinkLost());
+      const result = await unlessAborted(reply, signal, CANCEL_GRACE_MS, new LinkLost());
+      return this.#via ? await withLocalScreenshot(result, this.#home) : result;
     } catch (error) {
       return error instanceof LinkLost ? lostResult(tool) : refusedResult(Refusal.from(error));
     } finally {
       this.#calls.delete(call);
+      await workspace?.close().catch(logFailure('remove an unfinished file'));
     }
   }
 
@@ -130,10 +156,12 @@ export class BrokerClient {
     this.#closed = true;
     clearTimeout(this.#retry);
     this.#link?.close();
+    this.#opening?.close();
   }
 
   #connect(): Promise<Link> {
-    this.#connecting ??= this.#reachBroker(this.#autoStart).finally(() => {
+    // A relay gets one try, since a login that fails again and again gets its machine banned.
+    this.#connecting ??= (this.#via ? this.#dial(false) : this.#reachBroker(this.#autoStart)).finally(() => {
       this.#connecting = undefined;
     });
     return this.#connecting;
@@ -157,25 +185,45 @@ export class BrokerClient {
   async #dial(mayReplace: boolean): Promise<Link> {
     if (this.#closed) throw new Refusal('UNAVAILABLE', 'This client has been closed.');
     if (this.#link) return this.#link;
-    this.#dialling ??= this.#shakeHands(mayReplace).finally(() => {
+    this.#dialling ??= (this.#via ? this.#openRemote(this.#via) : this.#openLocal(mayReplace)).finally(() => {
       this.#dialling = undefined;
     });
     return this.#dialling;
   }
 
-  async #shakeHands(mayReplace: boolean): Promise<Link> {
-    const path = socketPath(this.#home);
-    const link = await this.#open();
+  async #openLocal(mayReplace: boolean): Promise<Link> {
+    const socket = await connectToBroker(this.#home);
+    return this.#shakeHands(
+      this.#linkOver(socket, () => socket.destroySoon()),
+      mayReplace,
+    );
+  }
+
+  async #openRemote(command: string): Promise<Link> {
+    const { stream, close, failure } = connectVia(command);
+    this.#opening = this.#linkOver(stream, close);
     try {
+      return await this.#shakeHands(this.#opening, false);
+    } catch (error) {
+      throw error instanceof Refusal && error.code === 'VERSION_MISMATCH' ? error : failure();
+    } finally {
+      this.#opening = undefined;
+    }
+  }
+
+  async #shakeHands(link: Link, mayReplace: boolean): Promise<Link> {
+    try {
+      const timeUp = AbortSignal.timeout(this.#via ? VIA_HELLO_MS : HELLO_MS);
       const silent = new Refusal('UNAVAILABLE', 'The broker does not answer. Run `reins doctor`.');
       const hello = link.peer.call('client.hello', HELLO);
-      const broker = await unlessAborted(hello, AbortSignal.timeout(HELLO_MS), 0, silent).catch((error: unknown) => {
+      const broker = await unlessAborted(hello, timeUp, 0, silent).catch((error: unknown) => {
         if (error instanceof Refusal && error.code === 'VERSION_MISMATCH') return error;
         throw error;
       });
       const outdated = broker instanceof Refusal || isNewer(VERSION, broker.version);
       if (outdated && mayReplace) {
-        if ((await askToYield(path, { version: VERSION, automatic: true })) === 'gone') throw new LinkLost();
+        if ((await askToYield(socketPath(this.#home), { version: VERSION, automatic: true })) === 'gone')
+          throw new LinkLost();
       }
       if (broker instanceof Refusal) throw broker;
       if (broker.protocol !== PROTOCOL) throw mismatch(broker);
@@ -189,8 +237,7 @@ export class BrokerClient {
     return link;
   }
 
-  async #open(): Promise<Link> {
-    const socket = await connectToBroker(this.#home);
+  #linkOver(socket: Duplex, close: () => void): Link {
     const peer: Link['peer'] = new Peer({
       write: (frame) => writeFrame(socket, frame),
       remote: brokerForClient,
@@ -198,10 +245,9 @@ export class BrokerClient {
       handlers: this.#handlers,
     });
     const silence = watchSilence({ probe: () => peer.call('client.hello', HELLO), onSilent: () => socket.destroy() });
-    readFrames(socket, (frame) => {
-      silence.heard();
-      peer.receive(frame);
-    });
+    // Any byte counts, because one large frame can take a while on a slow link.
+    socket.on('data', silence.heard);
+    readFrames(socket, (frame) => peer.receive(frame));
     socket.on('close', () => {
       silence.stop();
       peer.close();
@@ -210,13 +256,14 @@ export class BrokerClient {
       this.#reconnectLater();
       for (const listener of this.#listeners.disconnected) listener();
     });
-    return { peer, close: () => socket.destroySoon() };
+    return { peer, close };
   }
 
   /** Only a call starts a broker. Were this to, no broker could be stopped or replaced while a client is open. */
   #reconnectLater(): void {
     clearTimeout(this.#retry);
-    if (this.#closed) return;
+    // A relay starts a broker, so that link too comes back only when it is next used.
+    if (this.#closed || this.#via) return;
     this.#retry = setTimeout(() => this.#dial(false).catch(() => this.#reconnectLater()), RECONNECT_MS).unref();
   }
 }

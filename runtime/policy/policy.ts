@@ -1,10 +1,10 @@
 import { EventEmitter } from 'node:events';
+import { workspacesOf } from '../client/folders.ts';
 import { guardedPagePorts } from '../client/guarded-pages.ts';
 import { parseAddress, parseOrigin, refuseIfForbidden } from '../common/origin.ts';
 import { Refusal } from '../common/refusal.ts';
 import type { AccessMode, ApprovalMode, CallerPolicy } from '../protocol/client-link.ts';
 import type { Overview } from '../protocol/person-link.ts';
-import { workspacesOf } from './folders.ts';
 import { readSettings, updateSettings } from './settings.ts';
 
 /** From `reins broker`'s flags. They last as long as that broker. */
@@ -30,6 +30,9 @@ export interface Rules {
 }
 
 const STRICTEST_FIRST: ApprovalMode[] = ['per-action', 'per-lease', 'trusted', 'personal'];
+
+export const isStricter = (mode: ApprovalMode, than: ApprovalMode): boolean =>
+  STRICTEST_FIRST.indexOf(mode) < STRICTEST_FIRST.indexOf(than);
 
 /** Reads the settings for every call, so that a change needs no restart. */
 export class Policy {

@@ -3,6 +3,7 @@ import type { Methods } from '../common/peer.ts';
 import { companionForBroker, Offer, PointedInTab } from './companion-link.ts';
 import { ownClientMethods } from './own-link.ts';
 import { ClientAnswer, Question } from './question.ts';
+import { workspaceForBroker } from './relay-link.ts';
 import { ToolName, ToolResult } from './tools/tools.ts';
 
 export const AccessMode = z.enum(['restricted', 'personal']);
@@ -100,6 +101,7 @@ export const brokerForClient = {
 /** What a client serves to the broker. The question is cancelled when its answer can no longer matter. */
 export const clientForBroker = {
   ...companionForBroker,
+  ...workspaceForBroker,
   ask: { params: z.object({ call: z.string(), question: Question }), result: ClientAnswer },
   /** How far a long call has got. */
   progress: { params: z.object({ call: z.string(), message: z.string() }) },

@@ -16,6 +16,7 @@ import type { Router } from './devtools/router.ts';
 import { Call, type TabControl } from './shared/call.ts';
 import { LeasedTab } from './shared/leased-tab.ts';
 import { describeStep, type Reply, type StepReport } from './shared/reply.ts';
+import { localWorkspace, type Workspace } from './shared/workspace.ts';
 
 /** What only a few tools need. Each of those names its share in its third parameter. */
 interface Services {
@@ -38,6 +39,8 @@ export interface ToolRequest extends Omit<Caller, 'mask'> {
   input: unknown;
   /** For the vault. */
   passphrase: string | undefined;
+  /** For a client on another machine. Otherwise the workspace is the folder that its policy names. */
+  workspace?: Workspace;
   progress(message: string): void;
 }
 
@@ -53,7 +56,8 @@ export async function runTool(parts: Parts, request: ToolRequest): Promise<ToolR
   let call: Call | undefined;
   try {
     const args = parseArguments(tool, input);
-    call = new Call(parts, { access: new Access(parts, { ...request, mask }), signal, progress });
+    const access = new Access(parts, { ...request, mask });
+    call = new Call(parts, { access, signal, progress, workspace: request.workspace ?? localWorkspace(access) });
     const reply = await doWork(tool, call, args, { providers: parts.providers, vault: parts.vault, passphrase });
     const { lease } = call;
     if (!lease || reply.complete) return resultOf(reply, call, mask);

@@ -1,6 +1,4 @@
-import { randomUUID } from 'node:crypto';
-import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { saveScreenshot } from '../client/screenshots.ts';
 import { quote } from '../common/quote.ts';
 import type { Area } from '../protocol/seeing-link.ts';
 import type { ArgumentsOf } from '../protocol/tools/tools.ts';
@@ -10,7 +8,6 @@ import type { Call } from './shared/call.ts';
 import type { LeasedTab } from './shared/leased-tab.ts';
 import type { Reply } from './shared/reply.ts';
 
-const KEPT_FILES = 100;
 const LEGEND_BYTES = 3000;
 
 export async function run(call: Call, args: ArgumentsOf<'browser_screenshot'>): Promise<Reply> {
@@ -39,11 +36,7 @@ export async function run(call: Call, args: ArgumentsOf<'browser_screenshot'>): 
   if ('rows' in picture)
     return { lines: [...lines, ...gridLines(tab, `${args.target} ${args.fullPage}`, area, picture)] };
 
-  const path = await save(
-    join(call.access.home, 'screenshots'),
-    picture.base64,
-    picture.mediaType.replace('image/', ''),
-  );
+  const path = await saveScreenshot(call.access.home, picture);
   const legend = (controls ?? []).map((named) => `${named.role} ${quote(named.name, 60)} [${tab.ref(named)}]`);
   lines.push(
     `note: ${picture.width}x${picture.height} image of ${describe(area)}.`,
@@ -55,15 +48,6 @@ export async function run(call: Call, args: ArgumentsOf<'browser_screenshot'>): 
 
 function describe({ x, y, width, height }: Area): string {
   return `the ${width}x${height} px from point ${x},${y}`;
-}
-
-async function save(directory: string, base64: string, extension: string): Promise<string> {
-  await mkdir(directory, { recursive: true, mode: 0o700 });
-  const path = join(directory, `${Date.now()}-${randomUUID().slice(0, 8)}.${extension}`);
-  const [names] = await Promise.all([readdir(directory), writeFile(path, base64, { encoding: 'base64', mode: 0o600 })]);
-  const ours = names.filter((name) => /^\d+-[\da-f]{8}\.\w+$/.test(name)).sort();
-  await Promise.all(ours.slice(0, -KEPT_FILES).map((name) => rm(join(directory, name), { force: true })));
-  return path;
 }
 
 const createLastGrid = (): { of?: string; rows: string[] } => ({ rows: [] });

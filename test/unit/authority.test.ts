@@ -5,7 +5,7 @@ import { VISIT_MS } from '../../machines/grant.ts';
 import { PATIENCE_MS } from '../../machines/question.ts';
 import { Numbering } from '../../runtime/actors/numbering.ts';
 import { startParts, stopParts } from '../../runtime/broker/broker.ts';
-import { uploadPath, workspacesOf } from '../../runtime/policy/folders.ts';
+import { uploadPath, workspacesOf } from '../../runtime/client/folders.ts';
 import { editLines, replayed, scratch, segmentsIn } from './support/scratch.ts';
 import { Script } from './support/script.ts';
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { isFileIn } from '../../policy/folders.ts';
+import { isFileIn } from '../../client/folders.ts';
 import type { DevTools } from '../shared/devtools.ts';
 
 const Paused = z.object({ requestId: z.string(), request: z.object({ url: z.string() }) });

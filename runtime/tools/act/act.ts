@@ -11,13 +11,14 @@ import { approveRoutine, askRisky } from '../shared/approval.ts';
 import type { Call } from '../shared/call.ts';
 import { type ActionReport, type LeasedTab, leasedTab } from '../shared/leased-tab.ts';
 import type { Reply, StepReport } from '../shared/reply.ts';
-import { type CheckedStep, checkSteps } from './steps.ts';
+import { type CheckedStep, checkSteps, withFiles } from './steps.ts';
 import { stepForModel, stepForPerson } from './wording.ts';
 
 export async function run(call: Call, args: ArgumentsOf<'browser_act'>): Promise<Reply> {
-  const steps = checkSteps(args.steps, call.access);
+  const checked = checkSteps(args.steps);
   const tab = await leasedTab(call, args.tab);
   return tab.lease.enqueue(async () => {
+    const steps = await withFiles(checked, call.workspace);
     if (tab.isHeld && call.access.allows(tab.url)) await noteReturn(tab);
     return { lines: await new Batch(tab, steps).run(), complete: true };
   });

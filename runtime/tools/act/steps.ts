@@ -3,18 +3,19 @@
 import { parseChord } from '../../common/keys.ts';
 import { Refusal, refuseIf } from '../../common/refusal.ts';
 import { parseTarget } from '../../common/targets.ts';
-import type { Access } from '../../policy/access.ts';
-import { uploadPath } from '../../policy/folders.ts';
 import { actions, type StepArguments } from '../../protocol/actions/step.ts';
+import type { Workspace } from '../shared/workspace.ts';
 
 const PIXELS = /^\s*([+-]?\d{1,6}(?:\.\d+)?)\s*(?:,\s*([+-]?\d{1,6}(?:\.\d+)?)\s*)?$/;
 
 export interface CheckedStep extends StepArguments {
   /** The value as the extension takes it: always a list of strings. */
   values: string[];
+  /** For a step with files, their paths as the agent has them. `values` may name copies. */
+  paths?: string[];
 }
 
-function valuesOf({ action, value, target }: StepArguments, access: Access): string[] {
+function valuesOf({ action, value, target }: StepArguments): string[] {
   const wanted = actions[action].value;
   const values = value === undefined ? [] : [value].flat().map(String);
   const [first] = values;
@@ -46,24 +47,44 @@ function valuesOf({ action, value, target }: StepArguments, access: Access): str
     }
     case 'files':
       refuseIf(!first, `${action} needs the file paths as its value.`);
-      return values.map((path) => uploadPath(path, access.rules, access.home));
+      return values;
     case 'none':
       return values;
   }
 }
 
 /** Checks a whole batch before any of it runs, so that a slip in step five does not leave a form half done. */
-export function checkSteps(steps: StepArguments[], access: Access): CheckedStep[] {
+export function checkSteps(steps: StepArguments[]): CheckedStep[] {
   return steps.map((step, index) => {
     const { targetOptional, dropsOnTarget } = actions[step.action];
     try {
       refuseIf(!step.target && !targetOptional, `${step.action} needs a target.`);
       refuseIf(dropsOnTarget && !step.to, `${step.action} needs "to", the target to drop on.`);
       for (const target of [step.target, step.to]) if (target) parseTarget(target);
-      return { ...step, values: valuesOf(step, access) };
+      return { ...step, values: valuesOf(step) };
     } catch (error) {
-      const { code, message } = Refusal.from(error);
-      throw new Refusal(code, `${steps.length > 1 ? `Step ${index + 1}: ` : ''}${message} No input was sent.`);
+      throw refusalAt(index, steps, error);
     }
   });
+}
+
+/** Takes the batch's files from the workspace, also before any step runs. */
+export async function withFiles(steps: CheckedStep[], workspace: Workspace): Promise<CheckedStep[]> {
+  const ready = [...steps];
+  for (const [index, step] of steps.entries()) {
+    if (actions[step.action].value.kind !== 'files') continue;
+    try {
+      const files = [];
+      for (const path of step.values) files.push(await workspace.read(path));
+      ready[index] = { ...step, values: files.map(({ local }) => local), paths: files.map(({ path }) => path) };
+    } catch (error) {
+      throw refusalAt(index, steps, error);
+    }
+  }
+  return ready;
+}
+
+function refusalAt(index: number, steps: StepArguments[], error: unknown): Refusal {
+  const { code, message } = Refusal.from(error);
+  return new Refusal(code, `${steps.length > 1 ? `Step ${index + 1}: ` : ''}${message} No input was sent.`);
 }

@@ -11,9 +11,9 @@ import type { CheckedStep } from './steps.ts';
 /** A one-time code can also be entered as one press a digit. */
 const DIGIT_KEY = /^\s*(?:digit|numpad)?\d\s*$/i;
 
-function shownValues({ action, values }: CheckedStep): string[] {
+function shownValues({ action, values, paths }: CheckedStep): string[] {
   if (!actions[action].showsValue) return [];
-  return values.map((value) => (action === 'press' && DIGIT_KEY.test(value) ? MASK : value));
+  return paths ?? values.map((value) => (action === 'press' && DIGIT_KEY.test(value) ? MASK : value));
 }
 
 function refIn(written: string | undefined): string | undefined {

@@ -45,11 +45,12 @@ function describe(tools: SidecarTool[], name: string | undefined): string[] {
   });
 }
 
-async function bounded(text: string, name: string, { folder }: Diagnostics): Promise<string[]> {
+async function bounded(text: string, name: string, { folder }: Diagnostics, { workspace }: Call): Promise<string[]> {
   const masked = maskAddresses(text).trim();
   if (masked.length <= MAX_CHARS) return barred(masked);
-  const path = join(folder, `${name}-${Date.now()}.txt`);
-  await writeFile(path, masked, { mode: 0o600 });
+  const local = join(folder, `${name}-${Date.now()}.txt`);
+  await writeFile(local, masked, { mode: 0o600 });
+  const path = await workspace.deliver(local, 'devtools');
   return [...barred(masked.slice(0, MAX_CHARS).toWellFormed()), `more: all ${masked.length} characters are in ${path}`];
 }
 
@@ -84,7 +85,7 @@ export async function run(
     reached = true;
     const { text, failed } = await diagnostics.run(running, input, tab.url, backendNodeId);
     await requireWholeTab(tab, signal);
-    lines = await bounded(text, running, diagnostics);
+    lines = await bounded(text, running, diagnostics, call);
     if (failed) return { finding: 'mismatch', evidence: 'error', detail: ['the tool reported an error'] };
     return done('report', reloads(running, input) ? 'the page was loaded again, so old refs are stale' : 'it ran');
   }

@@ -1,7 +1,7 @@
-import { open, rename } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { unescape as decode } from 'node:querystring';
 import filenamify from 'filenamify';
+import { moveToFreeName } from '../../client/new-file.ts';
 
 /** Sixty characters of any script fit the 255 bytes that file systems allow. */
 const MAX_STEM = 60;
@@ -35,19 +35,8 @@ export function extensionFor(url: string, contentType: string): string {
 export const stemOf = (url: string): string => lastSegment(url).replace(/\.\w{1,5}$/, '');
 
 /** Moves a finished file into the folder, under a name that stays inside it and that no file has yet. */
-export async function place(file: string, folder: string, wanted: string, extension: string): Promise<string> {
+export function place(file: string, folder: string, wanted: string, extension: string): Promise<string> {
   const clipped = [...wanted].slice(0, MAX_STEM).join('');
   const stem = filenamify(clipped, { replacement: '_' }).replace(/^[\s._-]+/, '') || 'media';
-  for (let copy = 0; ; copy++) {
-    const path = join(folder, `${stem}${copy ? ` (${copy})` : ''}${extension}`);
-    try {
-      // Creating it exclusively is what reserves the name, and it does not follow a link.
-      await (await open(path, 'wx')).close();
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === 'EEXIST') continue;
-      throw error;
-    }
-    await rename(file, path);
-    return path;
-  }
+  return moveToFreeName(file, join(folder, stem + extension));
 }

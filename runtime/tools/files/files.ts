@@ -1,6 +1,7 @@
 import { quote } from '../../common/quote.ts';
 import { Refusal } from '../../common/refusal.ts';
 import { readSettings } from '../../policy/settings.ts';
+import type { Download } from '../../protocol/browser-link.ts';
 import type { ArgumentsOf } from '../../protocol/tools/tools.ts';
 import { readableTab } from '../observe/look.ts';
 import type { Call } from '../shared/call.ts';
@@ -13,16 +14,32 @@ const STATES = { in_progress: 'still downloading', complete: 'saved', interrupte
 
 const SWITCHED_OFF = "The page's media is not listed or saved: watchMedia is switched off in the settings.";
 
+type Started = Call['scope']['downloads'][number];
+
+/** Where the agent finds a download. One for another machine travels when first listed, and whenever it is saved. */
+async function whereIs({ workspace }: Call, started: Started, found: Download, saving: boolean): Promise<string> {
+  if (!workspace.isRemote) return found.path ? ` ${quote(found.path, 1000)}` : '';
+  if (found.state !== 'complete') return '';
+  try {
+    if (saving || !started.deliveredTo) started.deliveredTo = await workspace.deliver(found.path, 'downloads');
+    return ` ${quote(started.deliveredTo, 1000)}`;
+  } catch (error) {
+    if (saving) throw error;
+    return ` on the browser's machine only: ${Refusal.from(error).line}`;
+  }
+}
+
 /** The downloads that this conversation's own steps started. The person's are never listed. */
-async function downloads({ browsers, scope }: Call, item?: string): Promise<string[]> {
-  const numbered = scope.downloads.map((download, index) => ({ ...download, id: `d${index + 1}` }));
+async function downloads(call: Call, item?: string, saving = false): Promise<string[]> {
+  const numbered = call.scope.downloads.map((started, index) => ({ started, id: `d${index + 1}` }));
   const wanted = item ? numbered.filter(({ id }) => id === item) : numbered.slice(-MAX_LISTED);
   if (item && wanted.length === 0)
     throw new Refusal('NOT_FOUND', `There is no item ${quote(item)}. List the files first.`);
-  const lines = wanted.map(async ({ id, session, url, startedAt }) => {
-    const found = await browsers.bySession(session)?.peer.call('downloads.find', { url, startedAt });
+  const lines = wanted.map(async ({ id, started }) => {
+    const { session, url, startedAt } = started;
+    const found = await call.browsers.bySession(session)?.peer.call('downloads.find', { url, startedAt });
     if (!found) return `${id} is not in the browser's downloads`;
-    const where = found.path ? ` ${quote(found.path, 1000)}` : '';
+    const where = await whereIs(call, started, found, saving);
     return `${id} ${quote(found.name, 200)} ${found.bytes} bytes, ${STATES[found.state]}${where}`;
   });
   return lines.length > 0 ? Promise.all(lines) : ['This conversation has downloaded nothing.'];
@@ -44,7 +61,7 @@ export async function run(call: Call, args: ArgumentsOf<'browser_files'>): Promi
   const item = args.item?.trim().toLowerCase();
   if (args.action === 'save' && !item)
     throw new Refusal('INVALID_ARGUMENT', 'save needs an item from the list, such as d1 or m1.');
-  if (item && !item.startsWith('m')) return { lines: await downloads(call, item) };
+  if (item && !item.startsWith('m')) return { lines: await downloads(call, item, args.action === 'save') };
   if (item && args.action === 'save') {
     if (!readSettings(call.access.home).watchMedia) throw new Refusal('UNAVAILABLE', SWITCHED_OFF);
     return { lines: [await saveItem(await leasedTab(call, args.tab), item)] };

@@ -1,3 +1,4 @@
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { maskUrl } from '../../common/mask.ts';
 import { refuseIfForbidden } from '../../common/origin.ts';
@@ -92,7 +93,11 @@ async function download(tab: LeasedTab, medium: Medium, cancelled: AbortSignal):
     // A playlist names its DRM system, which a player does not.
     if (medium.drm && !isStream(medium)) throw drmRefusal('');
     const { saveMedium } = await import('./download.ts');
-    const { path, bytes, seconds } = await saveMedium({
+    const {
+      path: local,
+      bytes,
+      seconds,
+    } = await saveMedium({
       medium,
       signal,
       title: lease.url.endsWith(lease.title) ? '' : lease.title,
@@ -103,6 +108,9 @@ async function download(tab: LeasedTab, medium: Medium, cancelled: AbortSignal):
         toldAt = Date.now();
         call.progress(message);
       },
+    });
+    const path = await call.workspace.deliver(local, 'downloads', signal).finally(async () => {
+      if (call.workspace.isRemote) await rm(local);
     });
     return done('file', `${quote(path, 1000)} ${sizeInWords(bytes)}${seconds ? `, ${seconds.toFixed(1)} s` : ''}`);
   } catch (error) {
@@ -121,7 +129,7 @@ export async function saveItem(tab: LeasedTab, id: string): Promise<StepReport> 
   let saving: Promise<Finding | Withheld> | undefined;
   const report = await runTask(tab, {
     kind: 'save',
-    request: `save the ${medium.kind} ${addressOf(medium)} to this computer`,
+    request: `save the ${medium.kind} ${addressOf(medium)} to ${tab.call.workspace.isRemote ? "the agent's" : 'this'} computer`,
     perform(_, signal) {
       saving = download(tab, medium, signal);
       return saving;

@@ -10,6 +10,7 @@ import type { Lease, Leases } from '../../browsers/shared/leases.ts';
 import { quote } from '../../common/quote.ts';
 import { Refusal } from '../../common/refusal.ts';
 import type { Access, Place } from '../../policy/access.ts';
+import type { Workspace } from './workspace.ts';
 
 /** The way to tabs: naming one, leasing it and acting in it. */
 export interface TabControl {
@@ -27,6 +28,7 @@ export class Call {
   readonly system: ActorSystem;
   readonly browsers: Browsers;
   readonly tabs: TabControl;
+  readonly workspace: Workspace;
   /** Tells the client how far a long call has got. */
   readonly progress: (message: string) => void;
   /** Lines for the model that are no part of the tool's own answer. */
@@ -34,13 +36,17 @@ export class Call {
   /** The lease that the call is about, once it has one. */
   lease: Lease | undefined;
 
-  constructor(parts: Pick<Call, 'system' | 'browsers' | 'tabs'>, caller: Pick<Call, 'access' | 'signal' | 'progress'>) {
+  constructor(
+    parts: Pick<Call, 'system' | 'browsers' | 'tabs'>,
+    caller: Pick<Call, 'access' | 'signal' | 'progress' | 'workspace'>,
+  ) {
     this.system = parts.system;
     this.browsers = parts.browsers;
     this.tabs = parts.tabs;
     this.access = caller.access;
     this.scope = caller.access.scope;
     this.signal = caller.signal;
+    this.workspace = caller.workspace;
     this.progress = caller.progress;
   }
 

@@ -1,4 +1,4 @@
-// Which files an agent may upload or open.
+// Which files an agent may upload, open or write. The rules run where the workspace is: in the broker or a far client.
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
@@ -49,15 +49,14 @@ export function uploadPath(
   path: string,
   { workspace, uploadFolders }: { workspace: string | undefined; uploadFolders: string[] },
   home: string,
+  advice = 'Ask the person to put it there, or to add its folder to uploadFolders in the settings.',
 ): string {
   const given = resolve(workspace ?? sep, path);
   // A missing file is judged by its folder, so that the answer does not tell which files exist elsewhere.
   const nearest = nearestExisting(given);
   if (!existsSync(nearest) || !liesIn(nearest, uploadFolders, home)) {
     const folders = uploadFolders.map((folder) => quote(folder, 300)).join(', ') || 'none';
-    const next = workspace
-      ? 'Ask the person to put it there, or to add its folder to uploadFolders in the settings.'
-      : NO_WORKSPACE;
+    const next = workspace ? advice : NO_WORKSPACE;
     throw new Refusal(
       'PATH_DENIED',
       `${quote(path, 300)} is outside the folders that uploads may come from (${folders}). ${next}`,
@@ -66,6 +65,17 @@ export function uploadPath(
   if (nearest !== given || !statSync(given).isFile())
     throw new Refusal('NOT_FOUND', `There is no file at ${quote(given, 300)}. Check the path.`);
   return realPath(given);
+}
+
+/** The full path for a new file. Its folder, links followed, must lie in the workspace. */
+export function writablePath(path: string, workspace: string | undefined, home: string): string {
+  if (!workspace) throw new Refusal('PATH_DENIED', NO_WORKSPACE);
+  const given = resolve(workspace, path);
+  if (liesIn(nearestExisting(dirname(given)), [workspace], home)) return given;
+  throw new Refusal(
+    'PATH_DENIED',
+    `${quote(path, 300)} is no place for a file in the workspace (${quote(workspace, 300)}). Name one inside it.`,
+  );
 }
 
 /** Whether a file: address leads, links followed, into one of these folders and not into Reins' own. */
@@ -85,7 +95,10 @@ export function addressesOf(workspace: string | undefined): string[] {
 }
 
 export function refuseOutsideWorkspace(url: string, workspace: string | undefined, home: string): void {
-  if (!workspace) throw new Refusal('ORIGIN_DENIED', `Only files in the workspace can be opened. ${NO_WORKSPACE}`);
+  if (!workspace) {
+    const remote = 'An agent on another machine cannot open files at all. Otherwise:';
+    throw new Refusal('ORIGIN_DENIED', `Only files in the workspace can be opened. ${remote} ${NO_WORKSPACE}`);
+  }
   if (isFileIn(url, [workspace], home)) return;
   const [folder = workspace] = addressesOf(workspace);
   throw new Refusal(
