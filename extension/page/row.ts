@@ -69,7 +69,8 @@ function labelInFlatList(element: Element): Element | undefined {
     for (; other && !isAlike(other) && cells.length < 6; other = other[side]) cells.push(other);
     return { cells, repeats: other !== null && isAlike(other) };
   };
-  const [before, after] = [run('previousElementSibling'), run('nextElementSibling')];
+  const before = run('previousElementSibling');
+  const after = run('nextElementSibling');
   const cells = before.repeats ? before.cells : after.repeats ? before.cells.slice(0, after.cells.length) : [];
   return cells.findLast(
     (cell) => cell.localName !== element.localName && hasAtMost(12, cell) && cell.textContent.trim(),

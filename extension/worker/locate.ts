@@ -91,7 +91,8 @@ async function descend(
   ask: (frame: Frame, at: Point) => Promise<Lead>,
   start: Point,
 ): Promise<{ frame: Frame; id?: number; at: Point }> {
-  let [frame, at] = [await tab.frames.top(), start];
+  let frame = await tab.frames.top();
+  let at = start;
   for (;;) {
     const lead = await ask(frame, at);
     if ('found' in lead) return { frame, id: lead.found?.handle.id, at };

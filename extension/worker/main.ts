@@ -25,7 +25,9 @@ reloadAfterUpgrade();
 serveCompanion();
 leases.added.on(followSteps);
 leases.added.on((tab) => reportPointer(tab, link.own !== undefined));
-link.opened.on((_, { epoch }) => Object.assign(leases, { epoch }));
+link.opened.on((_, { epoch }) => {
+  leases.epoch = epoch;
+});
 link.opened.on((_, { version }) => log(`Connected to a broker of Reins ${version}.`));
 link.closed.on(() => leases.dropAll());
 

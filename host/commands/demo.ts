@@ -20,7 +20,8 @@ export async function run(options: { headless?: true }): Promise<void> {
   const program = findBrowser();
   const headless = options.headless ?? !hasDisplay();
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'reins-demo-')));
-  const [home, profile] = [join(root, 'home'), join(root, 'profile')];
+  const home = join(root, 'home');
+  const profile = join(root, 'profile');
   const cleanups: (() => unknown)[] = [() => rmSync(root, { recursive: true, force: true, maxRetries: 10 })];
   let cleaning: Promise<void> | undefined;
   const cleanUp = (): Promise<void> =>

@@ -74,8 +74,10 @@ export class Link {
       Object.assign(image, { onload, onerror, src: `data:image/jpeg;base64,${jpeg}` }),
     );
     const { canvas } = this;
-    if (canvas.width !== image.width || canvas.height !== image.height)
-      Object.assign(canvas, { width: image.width, height: image.height });
+    if (canvas.width !== image.width || canvas.height !== image.height) {
+      canvas.width = image.width;
+      canvas.height = image.height;
+    }
     canvas.getContext('2d')?.drawImage(image, 0, 0);
     if (JSON.stringify(drawn) !== JSON.stringify(this.drawn))
       this.update({ drawn, ...(drawn.tab !== this.drawn?.tab && { pointer: undefined }) });

@@ -138,7 +138,8 @@ function Transition(props: { arrow: Picture['arrows'][number]; look: Look; text:
   const { arrow, look, text } = props;
   const lit = look === 'lit';
   const place = arrow.label ?? (lit ? midway(arrow.points) : undefined);
-  const [width, height] = [Math.max(...text.map(textWidth)) + (lit ? 14 : 6), text.length * LINE + (lit ? 6 : 0)];
+  const width = Math.max(...text.map(textWidth)) + (lit ? 14 : 6);
+  const height = text.length * LINE + (lit ? 6 : 0);
   const [x, y] = place ? [place.x + place.width / 2, place.y + (place.height - height) / 2] : [0, 0];
   return (
     <g class={`arrow ${look}`} data-arrow={`${arrow.from} ${arrow.to}`}>
@@ -168,7 +169,8 @@ function roundedPath(points: Point[]): string {
   };
   return points
     .map((point, index) => {
-      const [before, after] = [points[index - 1], points[index + 1]];
+      const before = points[index - 1];
+      const after = points[index + 1];
       if (!before || !after) return `${before ? 'L' : 'M'}${point.x} ${point.y}`;
       return `L${toward(point, before)}Q${point.x} ${point.y} ${toward(point, after)}`;
     })

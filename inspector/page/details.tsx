@@ -90,11 +90,13 @@ function Durations({ durations }: Pick<Story, 'durations'>): JSX.Element {
 function Sentences(props: { session: Session; actor: Actor; sentences: Story['sentences']; now: number }): JSX.Element {
   const { session, actor, sentences, now } = props;
   const present = sentences.findLastIndex(({ seq }) => seq <= now);
-  const [first, end] = [Math.max(0, present - REACH), present + REACH + 1];
+  const first = Math.max(0, present - REACH);
+  const end = present + REACH + 1;
   const go = (seq: number): void => session.show(actor.told.find((moment) => moment.seq === seq));
   const list = useRef<HTMLOListElement>(null);
   useLayoutEffect(() => {
-    const [box, line] = [list.current, list.current?.querySelector<HTMLElement>('[aria-current]')];
+    const box = list.current;
+    const line = list.current?.querySelector<HTMLElement>('[aria-current]');
     if (box && line) box.scrollTop = line.offsetTop - (box.clientHeight - line.offsetHeight) / 2;
   }, [actor, present]);
   return (

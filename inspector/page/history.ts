@@ -140,7 +140,8 @@ export class History {
 
 /** The position of the last of these moments that is at or before `index`, or -1. */
 export function positionOf(moments: Moment[], index: number): number {
-  let [low, high] = [0, moments.length];
+  let low = 0;
+  let high = moments.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if ((moments[middle] as Moment).index <= index) low = middle + 1;

@@ -113,7 +113,9 @@ export function Lanes({ session, pitch }: { session: Session; pitch: number }): 
           </g>
         ))}
         {shown.map((moment, column) => {
-          const [x, y, previous] = [xOf(column), yOf(moment.owner), shown[column - 1]];
+          const x = xOf(column);
+          const y = yOf(moment.owner);
+          const previous = shown[column - 1];
           const pause = previous ? moment.at - previous.at : 0;
           return (
             <g key={moment.index} class={column + start.current > position ? 'moment later' : 'moment'}>

@@ -87,7 +87,8 @@ export function ringPicture(drawing: Drawing): Picture {
   const placed = nodes.map((node, index) => {
     const angle = (2 * Math.PI * index) / nodes.length;
     const { width, height } = sizeOf({ ...node, inPlace: [] });
-    const [x, y] = [450 + 350 * Math.sin(angle) - width / 2, 270 - 240 * Math.cos(angle) - height / 2];
+    const x = 450 + 350 * Math.sin(angle) - width / 2;
+    const y = 270 - 240 * Math.cos(angle) - height / 2;
     return { ...node, inPlace: [], x, y, width, height };
   });
   const lines = arrows.flatMap((arrow) => {
@@ -99,8 +100,10 @@ export function ringPicture(drawing: Drawing): Picture {
 
 /** Where the line from the middle of one box to the middle of another leaves the first. */
 function rim(box: Box, other: Box): Point {
-  const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
-  const [dx, dy] = [other.x + other.width / 2 - x, other.y + other.height / 2 - y];
+  const x = box.x + box.width / 2;
+  const y = box.y + box.height / 2;
+  const dx = other.x + other.width / 2 - x;
+  const dy = other.y + other.height / 2 - y;
   const share = Math.min(box.width / 2 / Math.abs(dx), box.height / 2 / Math.abs(dy));
   return { x: x + dx * share, y: y + dy * share };
 }

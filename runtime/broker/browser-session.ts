@@ -53,7 +53,10 @@ export function serveBrowser(parts: Parts, channel: Channel): Session {
       system.send(scope.address, { type: 'person.resumed', lease: address }, 'extension'),
     ),
     'input.sent': ({ action }) => system.send(action as Address<'action'>, { type: 'input.sent' }, 'extension'),
-    'tab.changed': onLease((lease, { url, title }) => Object.assign(lease, { url, title })),
+    'tab.changed': onLease((lease, { url, title }) => {
+      lease.url = url;
+      lease.title = title;
+    }),
     'tab.spawned': onLease((opener, { chromeTab, url }) => {
       const tab = numbering.tabAt({ session: opener.connection.session, chromeTab });
       return claims.claimPopup(opener, { tab, chromeTab, url });

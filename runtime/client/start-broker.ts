@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { closeSync, fstatSync, openSync, readFileSync, renameSync, statSync } from 'node:fs';
+import { logFailure } from '../common/log.ts';
 import { brokerLog, makePrivateDirectory } from './home.ts';
 
 const MAX_LOG_BYTES = 2 ** 20;
@@ -29,7 +30,10 @@ export function startBroker(cli: string, home: string): StartedBroker {
   child.unref();
 
   const started: StartedBroker = { ended: false };
-  child.on('error', ({ message }) => Object.assign(started, { ended: true, failure: message }));
+  child.on('error', ({ message }) => {
+    started.ended = true;
+    started.failure = message;
+  });
   child.on('exit', (code) => {
     started.ended = true;
     if (code) started.failure = loggedSince(log, logStart) || `It exited with code ${code}.`;
@@ -40,7 +44,8 @@ export function startBroker(cli: string, home: string): StartedBroker {
 function loggedSince(log: string, start: number): string {
   try {
     return readFileSync(log).subarray(start).toString().trim().slice(-600);
-  } catch {
+  } catch (error) {
+    logFailure("read the broker's log")(error);
     return '';
   }
 }

@@ -20,9 +20,30 @@ export interface Chord {
 }
 
 const NAMED: Record<string, number> = {
-  ...{ Backspace: 8, Tab: 9, Enter: 13, Shift: 16, Control: 17, Alt: 18, Pause: 19, CapsLock: 20, Escape: 27 },
-  ...{ PageUp: 33, PageDown: 34, End: 35, Home: 36, ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40 },
-  ...{ PrintScreen: 44, Insert: 45, Delete: 46, Meta: 91, ContextMenu: 93, NumLock: 144, ScrollLock: 145 },
+  Backspace: 8,
+  Tab: 9,
+  Enter: 13,
+  Shift: 16,
+  Control: 17,
+  Alt: 18,
+  Pause: 19,
+  CapsLock: 20,
+  Escape: 27,
+  PageUp: 33,
+  PageDown: 34,
+  End: 35,
+  Home: 36,
+  ArrowLeft: 37,
+  ArrowUp: 38,
+  ArrowRight: 39,
+  ArrowDown: 40,
+  PrintScreen: 44,
+  Insert: 45,
+  Delete: 46,
+  Meta: 91,
+  ContextMenu: 93,
+  NumLock: 144,
+  ScrollLock: 145,
   ...Object.fromEntries(Array.from({ length: 24 }, (_, index) => [`F${index + 1}`, 112 + index])),
 };
 
@@ -60,7 +81,13 @@ const PRINTING: Array<[string, number, string]> = [
 
 const ALIASES = new Map(
   Object.entries({
-    ...{ ctrl: 'control', cmd: 'meta', command: 'meta', win: 'meta', super: 'meta', option: 'alt', esc: 'escape' },
+    ctrl: 'control',
+    cmd: 'meta',
+    command: 'meta',
+    win: 'meta',
+    super: 'meta',
+    option: 'alt',
+    esc: 'escape',
     ...{
       return: 'enter',
       numpadenter: 'enter',
@@ -70,7 +97,12 @@ const ALIASES = new Map(
       plus: '+',
       spacebar: 'space',
     },
-    ...{ up: 'arrowup', down: 'arrowdown', left: 'arrowleft', right: 'arrowright', pgup: 'pageup', pgdn: 'pagedown' },
+    up: 'arrowup',
+    down: 'arrowdown',
+    left: 'arrowleft',
+    right: 'arrowright',
+    pgup: 'pageup',
+    pgdn: 'pagedown',
   }),
 );
 

@@ -46,7 +46,8 @@ export function leavesOf(value: StateValue | null | undefined): string[] {
 
 /** `held → interrupted`, leaving out the regions that stayed as they were. Empty when all did. */
 export function moveName(from: StateValue | null, to: StateValue): string {
-  const [before, after] = [leavesOf(from), leavesOf(to)];
+  const before = leavesOf(from);
+  const after = leavesOf(to);
   const only = (own: string[], other: string[]): string =>
     own
       .filter((leaf) => !other.includes(leaf))

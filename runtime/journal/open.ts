@@ -72,7 +72,10 @@ function recover(
   };
   if (damage) {
     // Going on from the head keeps a cut in the chain, where replay will find it.
-    if (head && head.seq >= seq) Object.assign(position, { seq: head.seq, hash: head.hash });
+    if (head && head.seq >= seq) {
+      position.seq = head.seq;
+      position.hash = head.hash;
+    }
     position.gap = `The journal was damaged, so the broker started with no actors and kept the files. ${damage}`;
     return { position, recovered: emptyState, lastKnown: actors.checkpoint(), condition: 'damaged' };
   }

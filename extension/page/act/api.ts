@@ -39,7 +39,12 @@ import { concludeWheel, requireShown, scrollBy, scrollTo } from './scrolling.ts'
 
 export const actingApi = {
   ...fieldApi,
-  ...{ find, findAt, findFocus, findBox, isChanging, nextFrame },
+  find,
+  findAt,
+  findFocus,
+  findBox,
+  isChanging,
+  nextFrame,
   ...{
     aim,
     pointThrough,
@@ -55,8 +60,15 @@ export const actingApi = {
     zoneAtRest,
     zoneChanged,
   },
-  ...{ armList, announceWithoutKey },
-  ...{ copy, paste, selectText, scrollBy, scrollTo, takeLate, forgetSteps },
+  armList,
+  announceWithoutKey,
+  copy,
+  paste,
+  selectText,
+  scrollBy,
+  scrollTo,
+  takeLate,
+  forgetSteps,
   ...{
     concludeHover,
 

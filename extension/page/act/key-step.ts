@@ -79,7 +79,8 @@ export function armStepped(id: number, text: string): KeyStepping {
       { target: named(input) },
     );
   }
-  const [before, current] = [input.value, following(input)];
+  const before = input.value;
+  const current = following(input);
   const put = (value: string) => (): void => {
     input.value = value;
   };
@@ -117,7 +118,8 @@ export function armList(id: number, labels: string[]): KeyStepping {
   if (labels.length > 1 && !list.multiple)
     throw new PageRefusal('INVALID_ARGUMENT', 'It takes one option.', { target: named(list) });
   const wanted = labels.map((label) => optionFor(list, label)).sort((one, other) => one.index - other.index);
-  const [before, current] = [[...list.selectedOptions], following(list)];
+  const before = [...list.selectedOptions];
+  const current = following(list);
   const choose = (options: HTMLOptionElement[]) => (): void => {
     list.selectedIndex = -1;
     for (const option of options) option.selected = true;

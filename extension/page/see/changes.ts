@@ -45,7 +45,8 @@ function takeChanged(picks: Picks, changed: Set<Node>, known: string[]): boolean
     .filter((node) => node instanceof Element && node.matches('input, select, textarea')) as Node[];
   const within = [...changed, ...fields.slice(-40)];
   if (within.length === 0) return true;
-  const [budget, deadline] = [picks.used + EXTRA_BYTES, performance.now() + TIME_MS];
+  const budget = picks.used + EXTRA_BYTES;
+  const deadline = performance.now() + TIME_MS;
   for (const item of walk({ within })) {
     if ((item && !picks.take(item, budget)) || performance.now() > deadline) return false;
   }

@@ -153,7 +153,8 @@ function tableMarks(element: Element, role: string): Mark[] {
 
 function scrollMarks(element: Element): Mark[] {
   const { scrollTop, scrollLeft, scrollHeight, scrollWidth, clientHeight, clientWidth } = element;
-  const [spareY, spareX] = [scrollHeight - clientHeight, scrollWidth - clientWidth];
+  const spareY = scrollHeight - clientHeight;
+  const spareX = scrollWidth - clientWidth;
   // A scroller that starts at its far end counts downwards from zero.
   const { direction, flexDirection } = getComputedStyle(element);
   const above = flexDirection === 'column-reverse' ? spareY + scrollTop : scrollTop;

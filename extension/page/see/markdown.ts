@@ -145,7 +145,8 @@ function listItem(content: string, item: HTMLElement): string {
 
 function withRule(content: string): string {
   const lines = content.split('\n').filter((line) => line.trim());
-  const [caption, rows] = [lines.filter((line) => !line.startsWith('|')), lines.filter((line) => line.startsWith('|'))];
+  const caption = lines.filter((line) => !line.startsWith('|'));
+  const rows = lines.filter((line) => line.startsWith('|'));
   const columns = (rows[0]?.match(/(?<!\\)\|/g)?.length ?? 1) - 1;
   if (columns > 0) rows.splice(1, 0, `|${' --- |'.repeat(columns)}`);
   return [caption.join('\n'), rows.join('\n')].filter(Boolean).join('\n\n');

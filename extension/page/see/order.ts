@@ -48,7 +48,8 @@ function inReadingOrder<Placed extends { box: Box }>(placed: Placed[], rightToLe
 
 /** The first index from which the test holds, given that it holds for all after it. */
 export function firstIndex(length: number, holds: (index: number) => boolean): number {
-  let [low, high] = [0, length];
+  let low = 0;
+  let high = length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if (holds(middle)) high = middle;

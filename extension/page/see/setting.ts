@@ -36,10 +36,12 @@ export function settingIn(
   }
   const box = rectOf(element);
   const clip = intersect(own.clip, box);
-  const [wide, tall] = [element.scrollWidth > element.clientWidth + 2, element.scrollHeight > element.clientHeight + 2];
+  const wide = element.scrollWidth > element.clientWidth + 2;
+  const tall = element.scrollHeight > element.clientHeight + 2;
   const [scrollsX, scrollsY] = [style.overflowX, style.overflowY].map((value) => /auto|scroll/.test(value));
   const scrolls = Boolean((wide && scrollsX) || (tall && scrollsY));
-  const [cutsX, cutsY] = [wide && !scrollsX, tall && !scrollsY && style.overflowY !== 'visible'];
+  const cutsX = wide && !scrollsX;
+  const cutsY = tall && !scrollsY && style.overflowY !== 'visible';
   const edge: Box = {
     left: cutsX ? box.left : -FAR,
     right: cutsX ? box.right : FAR,

@@ -38,7 +38,7 @@ export function Questions({ view: { widened, questions }, send }: SectionProps) 
       [words.keepRestricted, { order: 'keepRestricted' }],
       [words.allowPersonal, { order: 'allowPersonal' }],
     ];
-    return <Card key="widened" title={words.widened} text={words.widenedWhy} risky {...{ choices, send }} />;
+    return <Card key="widened" title={words.widened} text={words.widenedWhy} risky choices={choices} send={send} />;
   }
   if (!questions[0]) return null;
   const { id, kind, label, text, offers } = questions[0];
@@ -48,7 +48,7 @@ export function Questions({ view: { widened, questions }, send }: SectionProps) 
   ]);
   choices.push([words.deny, { order: 'answer', id, answer: 'no' }]);
   const title = words.asks[kind](label) + (questions.length > 1 ? ` (1/${questions.length})` : '');
-  return <Card key={id} risky={kind === 'risk'} {...{ title, text, choices, send }} />;
+  return <Card key={id} risky={kind === 'risk'} title={title} text={text} choices={choices} send={send} />;
 }
 
 function List({ title, empty, children }: { title: string; empty?: string; children: ComponentChildren[] }) {

@@ -135,7 +135,8 @@ export class FollowUp {
         !last('arrived') || (latest()?.kind !== 'arrived' && latest()?.kind !== 'leaving') || this.#tab.control.dialog,
       LOAD_MS,
     );
-    const [arrived, failure] = [last('arrived'), last('turned back')];
+    const arrived = last('arrived');
+    const failure = last('turned back');
     if (
       failure &&
       !failure.error.includes('ABORTED') &&

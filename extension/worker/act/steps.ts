@@ -165,7 +165,8 @@ async function dispatch(tab: LeasedTab, action: string, signal: AbortSignal): Pr
   } finally {
     stop();
     if (tab.input.sent > sentBefore) prepared.assessment.noteSent(target?.name);
-    Object.assign(stepping, { running: undefined, endedAt: performance.now() });
+    stepping.running = undefined;
+    stepping.endedAt = performance.now();
   }
 }
 

@@ -143,7 +143,8 @@ const HUES: [upTo: number, letter: Letter][] = [
 
 /** A fixed set of colours, so that a letter means the same from one grid to the next. */
 function letterOf(red: number, green: number, blue: number): Letter {
-  const [most, least] = [Math.max(red, green, blue), Math.min(red, green, blue)];
+  const most = Math.max(red, green, blue);
+  const least = Math.min(red, green, blue);
   if (most - least < 32) return most < 48 ? 'k' : most < 140 ? 'd' : most < 232 ? 'l' : 'w';
   const hue = ((Math.atan2(Math.sqrt(3) * (green - blue), 2 * red - green - blue) * 180) / Math.PI + 360) % 360;
   const letter = HUES.find(([upTo]) => hue < upTo)?.[1] ?? 'r';

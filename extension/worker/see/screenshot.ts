@@ -118,8 +118,10 @@ async function frame(
     bottom: page.height - viewport.y,
   };
   const wanted = box ?? (fullPage ? limits : screen);
-  const [x, y] = [Math.floor(wanted.left), Math.floor(Math.max(wanted.top, limits.top))];
-  const [width, height] = [Math.ceil(wanted.right) - x, Math.ceil(wanted.bottom) - y];
+  const x = Math.floor(wanted.left);
+  const y = Math.floor(Math.max(wanted.top, limits.top));
+  const width = Math.ceil(wanted.right) - x;
+  const height = Math.ceil(wanted.bottom) - y;
   if (width < 1 || height < 1) throw new Refusal('NOT_VISIBLE', 'The target lies outside the page. Observe it again.');
   const area = {
     x,

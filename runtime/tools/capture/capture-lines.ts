@@ -11,8 +11,15 @@ const LIST_CHARS = 12_000;
 const BODY_PAGE = 12_000;
 
 const LEVELS: Record<string, ConsoleLine['level']> = {
-  ...{ error: 'error', errors: 'error', warning: 'warning', warnings: 'warning', warn: 'warning' },
-  ...{ log: 'log', info: 'log', debug: 'log', slow: 'slow' },
+  error: 'error',
+  errors: 'error',
+  warning: 'warning',
+  warnings: 'warning',
+  warn: 'warning',
+  log: 'log',
+  info: 'log',
+  debug: 'log',
+  slow: 'slow',
 };
 const TYPES: Record<string, string> = { xhr: 'fetch', css: 'stylesheet', js: 'script', img: 'image', doc: 'document' };
 

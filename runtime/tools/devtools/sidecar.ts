@@ -67,7 +67,9 @@ export class Sidecar {
         CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: '1',
         CHROME_DEVTOOLS_MCP_NO_USAGE_STATISTICS: '1',
         ELECTRON_RUN_AS_NODE: '1',
-        ...{ TMPDIR: folder, TEMP: folder, TMP: folder },
+        TMPDIR: folder,
+        TEMP: folder,
+        TMP: folder,
       },
       cwd: folder,
       // What it prints may quote the page.

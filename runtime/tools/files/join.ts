@@ -65,13 +65,15 @@ async function* packetsOf(parts: Part[], start: number): Lane['packets'] {
 
 async function addTrack(output: Output, part: Part): Promise<Lane['add']> {
   if (part.isVideoTrack()) {
-    const [codec, decoderConfig] = [await part.getCodec(), await part.getDecoderConfig()];
+    const codec = await part.getCodec();
+    const decoderConfig = await part.getDecoderConfig();
     if (!codec || !decoderConfig) throw unjoinable('its video codec is unknown');
     const source = new EncodedVideoPacketSource(codec);
     output.addVideoTrack(source);
     return (packet) => source.add(packet, { decoderConfig });
   }
-  const [codec, decoderConfig] = [await part.getCodec(), await part.getDecoderConfig()];
+  const codec = await part.getCodec();
+  const decoderConfig = await part.getDecoderConfig();
   if (!codec || !decoderConfig) throw unjoinable('its audio codec is unknown');
   const source = new EncodedAudioPacketSource(codec);
   output.addAudioTrack(source);

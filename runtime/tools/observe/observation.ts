@@ -121,11 +121,13 @@ function changesBetween(before: Shown[], after: Shown[], exact: boolean): Change
   const identify = (line: Shown): string =>
     exact && line.id === undefined ? `${line.depth} ${line.text}` : identityOf(line);
   const changes: Change[] = [];
-  let [from, to] = [0, 0];
+  let from = 0;
+  let to = 0;
   for (const { added, removed, count } of diffArrays(before.map(identify), after.map(identify))) {
     for (let left = count; left > 0; left--) {
       const at = exact ? to + 1 : undefined;
-      const [old, line] = [added ? undefined : before[from++], removed ? undefined : after[to++]];
+      const old = added ? undefined : before[from++];
+      const line = removed ? undefined : after[to++];
       if (!line) changes.push({ mark: '-', line: old as Shown, at });
       else if (!old) changes.push({ mark: '+', line, at });
       else if (old.text !== line.text || (exact && old.depth !== line.depth)) changes.push({ mark: '~', line, at });
