@@ -1,6 +1,9 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { BrokerClient } from '../runtime/client/broker-client.ts';
 import { openSocket, socketPath } from '../runtime/client/socket.ts';
+import { logUnless } from '../runtime/common/log.ts';
 import { LinkLost } from '../runtime/common/peer.ts';
+import type { Status } from '../runtime/protocol/client-link.ts';
 import { distFile } from './package-files.ts';
 
 const SHUTDOWN_MS = 10_000;
@@ -27,7 +30,7 @@ export async function brokerListens(home: string): Promise<boolean> {
 
 /** Ends the broker of this home, if one runs, and waits until it has let go of its files. */
 export async function shutDownBroker(home: string): Promise<void> {
-  const watch = await openSocket(socketPath(home)).catch(() => undefined);
+  const watch = await openSocket(socketPath(home)).catch(logUnless('disconnected', 'reach the broker'));
   if (!watch) return;
   const closed = new Promise((resolve) => watch.on('close', resolve).resume());
   watch.setTimeout(SHUTDOWN_MS, () => watch.destroy());
@@ -35,4 +38,24 @@ export async function shutDownBroker(home: string): Promise<void> {
     if (!(error instanceof LinkLost)) watch.destroy();
   });
   await closed;
+}
+
+const POLL_MS = 100;
+
+/** The broker's status as soon as a browser has joined, or as it stands when the time is up. */
+export async function waitForBrowser(
+  client: BrokerClient,
+  ms: number,
+  onStatus?: (status: Status) => void,
+): Promise<Status> {
+  for (const deadline = performance.now() + ms; ; await delay(POLL_MS)) {
+    try {
+      const status = await client.request('status', null);
+      onStatus?.(status);
+      if (status.browsers.length > 0 || performance.now() >= deadline) return status;
+    } catch (error) {
+      // One broker is taking over from another.
+      if (!(error instanceof LinkLost)) throw error;
+    }
+  }
 }

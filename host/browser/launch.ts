@@ -2,8 +2,9 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import type { DevTools } from '../../runtime/browsers/shared/devtools.ts';
+import { DevToolsClient } from '../../runtime/browsers/shared/devtools.ts';
+import { DevToolsError } from '../../runtime/common/faults.ts';
 import { logUnless } from '../../runtime/common/log.ts';
-import { devToolsOver } from './devtools-pipe.ts';
 import { findBrowser } from './find.ts';
 
 const START_MS = 60_000;
@@ -94,4 +95,20 @@ export async function launchBrowser({
     clearTimeout(impatience);
   }
   return { process: child, devTools, exited, close };
+}
+
+/** DevTools over `--remote-debugging-pipe`, which unlike a port no other program can reach. */
+function devToolsOver(toBrowser: Writable, fromBrowser: Readable): DevTools {
+  const client = new DevToolsClient((text) => toBrowser.write(`${text}\0`));
+  const close = (): void => client.close(new DevToolsError('The browser has closed.'));
+  let unfinished = '';
+  fromBrowser.setEncoding('utf8').on('data', (chunk: string) => {
+    const [first, ...others] = chunk.split('\0');
+    const texts = [unfinished + first, ...others];
+    unfinished = texts.pop() ?? '';
+    for (const text of texts) client.receive(text);
+  });
+  fromBrowser.on('close', close).on('error', close);
+  toBrowser.on('error', close);
+  return client.devTools;
 }

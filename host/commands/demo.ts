@@ -8,8 +8,7 @@ import { openShop } from '../demo/shop.ts';
 import { takeTour } from '../demo/tour.ts';
 import { placeExtension } from '../install/placement.ts';
 import { registerForLaunch, unregisterAll } from '../install/registration.ts';
-import { waitForBrowser } from '../wait-for-browser.ts';
-import { shutDownBroker, withBroker } from '../with-broker.ts';
+import { shutDownBroker, waitForBrowser, withBroker } from '../with-broker.ts';
 
 const CONNECT_MS = 60_000;
 /** Time to follow each step in the window. */

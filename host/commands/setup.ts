@@ -7,8 +7,7 @@ import { findBrowser, installedBrands, noBrowserMessage } from '../browser/find.
 import { clientLines } from '../install/client-lines.ts';
 import { placeExtension } from '../install/placement.ts';
 import { parseRegistration, personsRegistrations, type Registration, register } from '../install/registration.ts';
-import { waitForBrowser } from '../wait-for-browser.ts';
-import { withBroker } from '../with-broker.ts';
+import { waitForBrowser, withBroker } from '../with-broker.ts';
 
 interface SetupOptions {
   browser?: string;

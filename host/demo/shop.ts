@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { logUnless } from '../../runtime/common/log.ts';
 import { distFile } from '../package-files.ts';
 
 export interface Shop {
@@ -19,7 +20,7 @@ export async function openShop(): Promise<Shop> {
   const orders: URLSearchParams[] = [];
   const server = createServer(async (request, response) => {
     if (request.method === 'POST' && request.url === '/orders') {
-      orders.push(new URLSearchParams(await text(request).catch(() => '')));
+      orders.push(new URLSearchParams(await text(request).catch(logUnless('disconnected', 'read an order'))));
       response.end(String(orders.length));
     } else if (request.url === '/') response.writeHead(200, { 'content-type': 'text/html; charset=utf-8' }).end(page);
     else response.writeHead(404).end();

@@ -2,13 +2,13 @@ import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { BrokerClient } from '../../runtime/client/broker-client.ts';
 import { brokerLog, brokerPidFile } from '../../runtime/client/home.ts';
+import { logUnless } from '../../runtime/common/log.ts';
 import { NoBroker } from '../../runtime/common/peer.ts';
 import { Refusal } from '../../runtime/common/refusal.ts';
 import type { Conversation, Status } from '../../runtime/protocol/client-link.ts';
 import { VERSION } from '../../runtime/protocol/version.ts';
 import { extensionDirectory } from '../install/placement.ts';
-import { waitForBrowser } from '../wait-for-browser.ts';
-import { withBroker } from '../with-broker.ts';
+import { waitForBrowser, withBroker } from '../with-broker.ts';
 import { broken, type Finding, fine, note } from './finding.ts';
 
 const JOIN_MS = 2000;
@@ -81,7 +81,11 @@ function checkBrowsers({ browsers, rejected }: Status, home: string): Finding[] 
 async function checkRoundTrip(client: BrokerClient, { browsers }: Status): Promise<Finding[]> {
   const name = 'round trip';
   const timeUp = delay(ROUND_TRIP_MS, [], { ref: false });
-  const answers = await Promise.race([client.request('ping', null).catch(() => []), timeUp]);
+  const answers =
+    (await Promise.race([
+      client.request('ping', null).catch(logUnless('disconnected', 'ping the browsers')),
+      timeUp,
+    ])) ?? [];
   const findings = browsers.map(({ id, name: title }) => {
     const answer = answers.find(({ browser }) => browser === id);
     if (answer) return fine(name, `The extension in ${title} answered in ${Math.round(answer.ms)} ms.`);

@@ -1,5 +1,6 @@
 import type { Address } from '../actors/actor-system.ts';
 import type { Scope } from '../actors/scopes.ts';
+import { logUnless } from '../common/log.ts';
 import { type Handlers, Peer } from '../common/peer.ts';
 import { Refusal } from '../common/refusal.ts';
 import { brokerForClient, type Conversation, clientForBroker, scopeAddress } from '../protocol/client-link.ts';
@@ -71,7 +72,10 @@ export function serveClient(parts: Parts, channel: Channel, remote?: Remote): Se
           signal,
           progress: (message) => peer.notify('progress', { call, message }),
           // A client that goes away under the question has not answered it.
-          askClient: (question, closed) => peer.call('ask', { call, question }, closed).catch(() => 'unreachable'),
+          askClient: async (question, closed) =>
+            (await peer
+              .call('ask', { call, question }, closed)
+              .catch(logUnless(['disconnected', 'refused'], 'ask the client'))) ?? 'unreachable',
         };
         return remote ? remote.run(request, peer, call) : runTool(parts, request);
       });

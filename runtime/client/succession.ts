@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { logUnless } from '../common/log.ts';
 import { readFrames, writeFrame } from './frames.ts';
 import { openSocket } from './socket.ts';
 
@@ -20,7 +21,7 @@ export function isNewer(version: string, than: string): boolean {
 
 /** `gone` once the broker has let go of the socket, `stays` if it keeps its place, `silent` if it hangs. */
 export async function askToYield(path: string, successor: Successor): Promise<'gone' | 'stays' | 'silent'> {
-  const socket = await openSocket(path).catch(() => undefined);
+  const socket = await openSocket(path).catch(logUnless('disconnected', 'reach the running broker'));
   if (!socket) return 'gone';
   return new Promise<'gone' | 'stays' | 'silent'>((resolve) => {
     socket.setTimeout(ANSWER_MS, () => resolve('silent')).on('close', () => resolve('gone'));

@@ -3,9 +3,9 @@ import { deliver, type Envelope, type Step } from '../../machines/step.ts';
 import { VERSION } from '../protocol/version.ts';
 import { stateName } from './actors.ts';
 import { restore } from './checkpoint.ts';
-import { firstDifference } from './difference.ts';
 import { drawCharts } from './drawing.ts';
 import type { Checkpoint, Entry, Header, JournalRecord, RecordedStep } from './format.ts';
+import { isObject } from './format.ts';
 import { Invariants } from './invariants.ts';
 
 /** Counts are exact; only this many findings of each kind are spelled out, so that memory stays bounded. */
@@ -132,3 +132,31 @@ const shown = (value: unknown): string => JSON.stringify(value)?.slice(0, 200) ?
 
 const valuesOf = (checkpoint: Checkpoint): Record<string, unknown> =>
   Object.fromEntries(Object.entries(checkpoint).map(([actor, { value }]) => [actor, value]));
+
+interface Difference {
+  path: string[];
+  recorded: unknown;
+  replayed: unknown;
+}
+
+/** The first place where two values differ as JSON, in which key order and undefined fields count for nothing. */
+function firstDifference(recorded: unknown, replayed: unknown): Difference | undefined {
+  if (recorded === replayed) return undefined;
+  if (!isObject(recorded) || !isObject(replayed)) return { path: [], recorded, replayed };
+  // Most of a record is short lists, and `for … in` is slow on those.
+  if (Array.isArray(recorded) && Array.isArray(replayed)) {
+    for (let index = 0; index < Math.max(recorded.length, replayed.length); index++) {
+      const inner = firstDifference(recorded[index], replayed[index]);
+      if (inner) return { ...inner, path: [String(index), ...inner.path] };
+    }
+    return undefined;
+  }
+  for (const key in recorded) {
+    const inner = firstDifference(recorded[key], replayed[key]);
+    if (inner) return { ...inner, path: [key, ...inner.path] };
+  }
+  for (const key in replayed)
+    if (replayed[key] !== undefined && !(key in recorded))
+      return { path: [key], recorded: undefined, replayed: replayed[key] };
+  return undefined;
+}

@@ -90,6 +90,7 @@ async function worldOf(tab: LeasedTab, frame: Frame, { all }: Contexts): Promise
       const { result } = await evaluateIn(tab, context, 'reinsSentinel.document');
       return result.value === frame.document ? context : Promise.reject();
     });
+  // Every context but ours rejects. Finding none is refused below.
   const ours = await Promise.any(candidates).catch(() => undefined);
   const page = all.findLast(
     ({ isPage, frameId, session }) => isPage && frameId === ours?.frameId && session === ours.session,

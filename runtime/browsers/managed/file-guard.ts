@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { isFileIn } from '../../client/folders.ts';
+import { logUnless } from '../../common/log.ts';
 import type { DevTools } from '../shared/devtools.ts';
 
 const Paused = z.object({ requestId: z.string(), request: z.object({ url: z.string() }) });
@@ -12,7 +13,7 @@ export async function guardFiles(devTools: DevTools, home: string, folders: () =
     const answer = isFileIn(request.url, folders(), home)
       ? devTools('Fetch.continueRequest', { requestId })
       : devTools('Fetch.failRequest', { requestId, errorReason: 'AccessDenied' });
-    answer.catch(() => {});
+    answer.catch(logUnless('pageGone', 'answer a request for a file'));
   });
   await devTools('Fetch.enable', { patterns: [{ urlPattern: 'file://*' }] });
 }

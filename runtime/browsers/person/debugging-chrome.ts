@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { WebSocket } from 'ws';
+import { logUnless } from '../../common/log.ts';
 import { Refusal } from '../../common/refusal.ts';
 import { DevToolsClient, type DevToolsConnection } from '../shared/devtools.ts';
 
@@ -12,8 +13,10 @@ export async function joinDebuggingChrome(profile: string, signal: AbortSignal):
     `The Chrome of ${profile} is not open for debugging. The person can allow it at ` +
       'chrome://inspect/#remote-debugging, or you can open the page with browser "own".',
   );
-  const announced = await readFile(join(profile, 'DevToolsActivePort'), 'utf8').catch(() => '');
-  const [, port, path] = /^(\d{1,5})\s+(\/\S*)/.exec(announced) ?? [];
+  const announced = await readFile(join(profile, 'DevToolsActivePort'), 'utf8').catch(
+    logUnless('missing', "read Chrome's debugging port"),
+  );
+  const [, port, path] = /^(\d{1,5})\s+(\/\S*)/.exec(announced ?? '') ?? [];
   if (!port) throw notOpen;
   const socket = new WebSocket(`ws://127.0.0.1:${port}${path}`, { perMessageDeflate: false, maxPayload: 2 ** 28 });
   const client = new DevToolsClient((text) => socket.send(text));
