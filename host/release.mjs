@@ -35,7 +35,7 @@ export function writeStoreZip(directory, zip) {
   );
   const { key: _, ...manifest } = readJson(join(directory, 'manifest.json'));
   entries['manifest.json'] = Buffer.from(JSON.stringify(manifest, null, 2));
-  entries.LICENSE = readFileSync('LICENSE');
+  for (const file of ['LICENSE', 'PRIVACY.md']) entries[file] = readFileSync(file);
   // A fixed date makes the same source give the same bytes.
   writeFileSync(zip, zipSync(entries, { mtime: new Date(2020, 0, 1) }));
 }

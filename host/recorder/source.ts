@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { reinsHome } from '../../runtime/client/home.ts';
+import { viaCommand } from '../../runtime/client/via.ts';
 import type { Entry } from '../../runtime/journal/format.ts';
 import { NotAJournal } from '../../runtime/journal/reader.ts';
 import { listSegments } from '../../runtime/journal/segments.ts';
@@ -10,6 +11,8 @@ export const journalDirectory = (): string => join(reinsHome(), 'journal');
 
 /** The path to read: what was named, or else the journal in `$REINS_HOME`, which need not exist yet. */
 export function sourcePath(file: string | undefined): string {
+  if (file === undefined && viaCommand())
+    throw new NotAJournal("REINS_VIA is set, so the journal is on the browser's machine. Run this there, or name a file.");
   if (file === undefined) return journalDirectory();
   if (!existsSync(file)) throw new NotAJournal(`${file} does not exist. Give a file from "reins journal export".`);
   const stats = statSync(file);

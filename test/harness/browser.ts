@@ -33,11 +33,10 @@ function readIfThere(path) {
  */
 export async function startBrowser(
   home,
-  { args = [], profile = home.scratch('profile'), install = true, headless = false } = {},
+  { args = [], profile = home.scratch('profile'), install = true, headless = false, extension = join(home.home, 'extension') } = {},
 ) {
   const display = await startDisplay();
   home.onClose(display.close);
-  const extension = join(home.home, 'extension');
   if (install) {
     await Promise.all([
       home.must('extension-path'),

@@ -1,7 +1,11 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { generateKeyPairSync } from 'node:crypto';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { unzipSync } from 'fflate';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { idOfExtension } from '../../host/install/extension-manifest.ts';
+import { VERSION } from '../../runtime/protocol/version.ts';
 import { createHome, outcomesOf, ROOT, run, startStack } from '../harness/index.ts';
 
 const outside = createHome();
@@ -35,8 +39,32 @@ async function install(source, ...flags) {
   return project;
 }
 
-async function expectMainJob(project) {
-  const stack = await startStack({ bin: join(project, 'node_modules/.bin/reins'), name: '我的 home' });
+let packed = null;
+
+async function installTarball() {
+  packed ??= must(clone, 'npm', 'pack', '--json');
+  const [{ filename }] = JSON.parse(await packed);
+  return install(join(clone, filename), '--ignore-scripts');
+}
+
+/** Unpacks the store package and gives it a new key, and so a new id, as a store does. */
+function unpackAsStore(zip) {
+  const folder = outside.scratch('store');
+  const files = unzipSync(readFileSync(zip));
+  const { publicKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
+  const key = publicKey.export({ type: 'spki', format: 'der' }).toString('base64');
+  const manifest = { ...JSON.parse(new TextDecoder().decode(files['manifest.json'])), key };
+  for (const [name, content] of Object.entries({ ...files, 'manifest.json': JSON.stringify(manifest) })) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
+}
+
+const binOf = (project) => join(project, 'node_modules/.bin/reins');
+
+async function expectMainJob(project, options = { name: '我的 home' }) {
+  const stack = await startStack({ bin: binOf(project), ...options });
   onTestFinished(stack.close);
   const tab = await stack.claim(`<form onsubmit="event.preventDefault(); done.textContent = 'Hello ' + who.value">
     <label>Name <input id="who"></label><button>Send</button></form><p id="done"></p>`);
@@ -69,11 +97,22 @@ test('npm start in a fresh clone installs, builds and runs the demo', async () =
 });
 
 test('the packed tarball needs no script and no other package to do the main job', async () => {
-  const [{ filename }] = JSON.parse(await must(clone, 'npm', 'pack', '--json'));
-  const project = await install(join(clone, filename), '--ignore-scripts');
+  const project = await installTarball();
 
   expect(readdirSync(join(project, 'node_modules')).filter((name) => !name.startsWith('.'))).toEqual(['dsh-reins']);
+  expect(await must(project, binOf(project), '--version')).toBe(`${VERSION}\n`);
   await expectMainJob(project);
+});
+
+test('the store package, under an id of its own, holds the privacy policy and does the main job', async () => {
+  const project = await installTarball();
+  const extension = unpackAsStore(join(project, 'node_modules/dsh-reins/dist/reins-extension.zip'));
+  const profile = outside.scratch('profile');
+  const flags = ['--browser', 'chromium', '--user-data-dir', profile, '--extension-id', idOfExtension(extension)];
+  await must(project, binOf(project), 'install-host', ...flags);
+
+  expect(readFileSync(join(extension, 'PRIVACY.md'), 'utf8')).toMatch(/^# Privacy policy/);
+  await expectMainJob(project, { home: outside.home, browser: { extension, profile, install: false } });
 });
 
 test('an install from a git URL builds itself and does the main job', async () => {
