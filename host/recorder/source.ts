@@ -12,7 +12,9 @@ export const journalDirectory = (): string => join(reinsHome(), 'journal');
 /** The path to read: what was named, or else the journal in `$REINS_HOME`, which need not exist yet. */
 export function sourcePath(file: string | undefined): string {
   if (file === undefined && viaCommand())
-    throw new NotAJournal("REINS_VIA is set, so the journal is on the browser's machine. Run this there, or name a file.");
+    throw new NotAJournal(
+      "REINS_VIA is set, so the journal is on the browser's machine. Run this there, or name a file.",
+    );
   if (file === undefined) return journalDirectory();
   if (!existsSync(file)) throw new NotAJournal(`${file} does not exist. Give a file from "reins journal export".`);
   const stats = statSync(file);

@@ -29,19 +29,22 @@ function readIfThere(path) {
 
 /**
  * A headful browser with the built extension and host, and none of automation's anti-throttling flags. Puppeteer is
- * only a side door: it plays the person and reads the page's own state.
+ * only a side door: it plays the person and reads the page's own state. `storeCopy` is an extension with another id.
  */
 export async function startBrowser(
   home,
-  { args = [], profile = home.scratch('profile'), install = true, headless = false, extension = join(home.home, 'extension') } = {},
+  { args = [], profile = home.scratch('profile'), install = true, headless = false, storeCopy } = {},
 ) {
   const display = await startDisplay();
   home.onClose(display.close);
+  const extension = storeCopy ?? join(home.home, 'extension');
+  const idFlag = storeCopy ? ['--extension-id', idOfExtension(storeCopy)] : [];
   if (install) {
     await Promise.all([
       home.must('extension-path'),
       // With no host to start, the extension takes the broker's direct link.
-      home.env.REINS_DIRECT || home.must('install-host', '--browser', 'chromium', '--user-data-dir', profile),
+      home.env.REINS_DIRECT ||
+        home.must('install-host', '--browser', 'chromium', '--user-data-dir', profile, ...idFlag),
     ]);
   }
   if (!existsSync(join(profile, 'Default'))) {

@@ -4,7 +4,6 @@ import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { unzipSync } from 'fflate';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { idOfExtension } from '../../host/install/extension-manifest.ts';
 import { VERSION } from '../../runtime/protocol/version.ts';
 import { createHome, outcomesOf, ROOT, run, startStack } from '../harness/index.ts';
 
@@ -63,8 +62,8 @@ function unpackAsStore(zip) {
 
 const binOf = (project) => join(project, 'node_modules/.bin/reins');
 
-async function expectMainJob(project, options = { name: '我的 home' }) {
-  const stack = await startStack({ bin: binOf(project), ...options });
+async function expectMainJob(project, options = {}) {
+  const stack = await startStack({ bin: binOf(project), name: '我的 home', ...options });
   onTestFinished(stack.close);
   const tab = await stack.claim(`<form onsubmit="event.preventDefault(); done.textContent = 'Hello ' + who.value">
     <label>Name <input id="who"></label><button>Send</button></form><p id="done"></p>`);
@@ -107,12 +106,9 @@ test('the packed tarball needs no script and no other package to do the main job
 test('the store package, under an id of its own, holds the privacy policy and does the main job', async () => {
   const project = await installTarball();
   const extension = unpackAsStore(join(project, 'node_modules/dsh-reins/dist/reins-extension.zip'));
-  const profile = outside.scratch('profile');
-  const flags = ['--browser', 'chromium', '--user-data-dir', profile, '--extension-id', idOfExtension(extension)];
-  await must(project, binOf(project), 'install-host', ...flags);
 
   expect(readFileSync(join(extension, 'PRIVACY.md'), 'utf8')).toMatch(/^# Privacy policy/);
-  await expectMainJob(project, { home: outside.home, browser: { extension, profile, install: false } });
+  await expectMainJob(project, { browser: { storeCopy: extension } });
 });
 
 test('an install from a git URL builds itself and does the main job', async () => {
