@@ -75,6 +75,31 @@ test('`reins call` keeps its scope between calls, and `reins stop` ends it', asy
   expect(await page.$eval('#n', ({ textContent }) => textContent)).toBe('1');
 });
 
+test('`reins call --json` prints one object, with the outcome of each step as data', async () => {
+  const page = await stack.open(`<title>Counter</title>${COUNTER}`);
+  async function call(tool, input) {
+    const flags = ['--json', '--scope', 'script', '--approval', 'personal'];
+    const { code, stdout } = await stack.cli('call', tool, JSON.stringify(input), ...flags);
+    return { exit: code, ...JSON.parse(stdout) };
+  }
+
+  expect(await call('tabs', { action: 'claim', url: page.url() })).toMatchObject({
+    exit: 0,
+    text: expect.stringContaining('button "Add"'),
+    steps: [],
+    tab: { id: await stack.agent.tabOf(page.url()), title: 'Counter' },
+  });
+  expect(await call('act', { steps: [add, { ...add, target: 'css=#none' }, add] })).toMatchObject({
+    exit: 1,
+    steps: [{ outcome: 'verified' }, { outcome: 'refused', code: 'NOT_FOUND' }, { outcome: 'skipped' }],
+  });
+  expect(await call('act', { steps: [] })).toMatchObject({
+    exit: 1,
+    steps: [{ outcome: 'refused', code: 'INVALID_ARGUMENT' }],
+  });
+  expect(await page.$eval('#n', ({ textContent }) => textContent)).toBe('1');
+});
+
 test('two browsers and two clients work at once, and one browser closing leaves the other be', async () => {
   const browser = await stack.addBrowser();
   const agents = [await stack.connectAgent(), await stack.connectAgent()];

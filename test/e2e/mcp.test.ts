@@ -109,6 +109,19 @@ test('a declined or dismissed question sends no input', async () => {
   expect(await count()).toBe('1');
 });
 
+test('a batch is marked as an error when a later step is refused, and not when the page says "refused"', async () => {
+  const page = await stack.open(`${COUNTER}<pre>Log:\nrefused NOT_FOUND</pre>`);
+  const claimed = await stack.agent.callRaw('browser_tabs', { action: 'claim', url: page.url() });
+  const read = await stack.agent.callRaw('browser_read');
+  const whole = await stack.agent.callRaw('browser_act', { steps: [click] });
+  const cut = await stack.agent.callRaw('browser_act', { steps: [click, { ...click, target: 'e999' }, click] });
+
+  expect(read.content[0].text).toMatch(/^refused NOT_FOUND/m);
+  expect(outcomesOf(cut.content[0].text)).toEqual(['verified', 'refused', 'skipped']);
+  expect([claimed, read, whole, cut].map(({ isError }) => isError === true)).toEqual([false, false, false, true]);
+  expect(await page.$eval('button', (button) => button.textContent)).toBe('2');
+});
+
 test('cancelling a call withdraws its question, and a late yes does nothing', async () => {
   const count = await claimCounter(stack.agent);
   const cancel = new AbortController();

@@ -134,11 +134,14 @@ test('unsent text, in any frame, keeps it from closing or restarting until it is
   expect(await resting()).toMatchObject({ keptFor: [], closesInMs: expect.any(Number) });
 });
 
-test('a dialog that a turn leaves open does not lock the tab', async () => {
-  await openOwn(agent, site.page('<button onclick="this.textContent = confirm(`Sure?`)">Ask</button>'));
+test('a dialog that a turn leaves open does not lock the tab, and the journal says that Reins dismissed it', async () => {
+  const { id } = await openOwn(agent, site.page('<button onclick="this.textContent = confirm(`Sure?`)">Ask</button>'));
   expect(await agent.act(click)).toContain('confirm dialog');
   await agent.endTurn();
   expect(await agent.observe()).toMatch(/button "false"[\s\S]*was dismissed/);
+  expect((await home.journal()).filter(({ type }) => type === 'dialog.dismissed')).toMatchObject([
+    { source: 'runtime', event: { tab: id } },
+  ]);
 });
 
 test('it opens the files of the workspace and no others', async () => {

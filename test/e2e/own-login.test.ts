@@ -65,16 +65,19 @@ test("import copies one site's sign-in from the person's browser, once they conf
   await stack.agent.claim(pages[1].url());
   expect(await login('save', 'mine')).toMatch(/^refused INVALID_ARGUMENT .*Use import/);
 
+  const imports = async () => (await stack.journal()).filter(({ type }) => type === 'signIn.imported');
   const popup = await openPopup(stack);
   const declined = login('import', 'mine', { url: account });
   await expect.poll(popup.text).toContain('sign-in for 127.0.0.1');
   await popup.press('Deny');
   expect(await declined).toMatch(/^refused APPROVAL_DENIED/);
+  expect(await imports()).toEqual([]);
 
   const heard = stack.site.requests.length;
   const allowed = login('import', 'mine', { url: account });
   await popup.press('Allow');
   expect(await allowed).toMatch(/^Imported "mine" for 127\.0\.0\.1 \(2 cookies, 1 storage item\)/);
+  expect(await imports()).toMatchObject([{ source: 'extension', event: { site: '127.0.0.1' } }]);
   expect(stack.agent.asked).toEqual([]);
   expect(stack.site.requests.slice(heard).filter((request) => !request.includes('favicon'))).toEqual([]);
   expect(await login('use', 'mine')).toContain(signedIn('linus'));
