@@ -99,7 +99,8 @@ export class Access {
 
   /** Whether a tab of the person's may be named to the model, with its title and address. */
   mayList({ url, shared }: { url: string; shared: boolean }): boolean {
-    return this.allows(url) || (shared && !whyForbidden(url, this.rules.guardedPorts));
+    if (whyForbidden(url, this.rules.guardedPorts)) return false;
+    return shared || this.rules.accessMode === 'personal' || this.allows(url);
   }
 
   /** What allows this address, for the journal: the settings, or a grant. Nothing, when it is not allowed. */
