@@ -80,6 +80,12 @@ describe('a write that the site turns down', () => {
     expect(line).toMatch(detail);
   });
 
+  test('fails the step each time, however late Chrome tells of a fetch that the page saved', async () => {
+    const onclick = `say('Saved ' + ++count); saved('/fails', { method: 'POST' })`;
+    const tab = await stack.claim(page(onclick, '<script>count = 0; saved = fetch.bind(window)</script>'));
+    for (let round = 0; round < 20; round++) expect(await tab.act(GO)).toMatch(/^failed.*returned 500/);
+  });
+
   test('a message that is only red leaves the step uncertain', async () => {
     const html = page(`post('/works').then(() => show('<p style="color: #d32f2f">Ei onnistunut</p>'))`);
     expect(await lineOf(html, GO)).toMatch(/^uncertain.*in red "Ei onnistunut"/);

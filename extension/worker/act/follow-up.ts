@@ -4,7 +4,7 @@ import { logUnless } from '../../../runtime/common/log.ts';
 import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Finding, Phrase, Withheld } from '../../../runtime/protocol/acting-link.ts';
 import type { Submission } from '../../../runtime/protocol/page-link.ts';
-import type { Conclusion } from '../../page/effects/verdict.ts';
+import type { Conclusion, PageFinding } from '../../page/effects/verdict.ts';
 import { tellsOfError } from '../../page/effects/wording.ts';
 import type { Frame } from '../frame.ts';
 import { type Happening, inWords } from '../happenings.ts';
@@ -13,7 +13,7 @@ import { orNothing } from '../see/subframes.ts';
 import { DocumentGone } from '../withholding.ts';
 import { Blockers } from './blockers.ts';
 import { effect, mismatch } from './plan.ts';
-import { relayRequestsTo } from './unhooked.ts';
+import { hasRelayedWrite, relayRequestsTo } from './unhooked.ts';
 
 const START_MS = 1000;
 const ARRIVAL_MS = 30_000;
@@ -264,7 +264,7 @@ export async function sendAndJudge(
     return (readsBack || !beyond ? joined(lost, beyond) : beyond) as Finding;
   }
   if ('code' in verdict) return verdict;
-  const found = await blockers.resolve(verdict);
+  const found = await blockers.resolve(await withLateWrites(tab, frame, verdict));
   if (readsBack || found.evidence === 'refusal') return joined(found, beyond) as Finding;
   if (beyond || found.finding !== 'nothing') return beyond ?? found;
   if (noContent) return noContent;
@@ -274,6 +274,13 @@ export async function sendAndJudge(
     ),
   );
   return followUp.sideEffects() ?? beside.find(Boolean) ?? found;
+}
+
+/** A write that the page script heard of only after its verdict still decides the step. */
+async function withLateWrites(tab: LeasedTab, frame: Frame, verdict: PageFinding): Promise<PageFinding> {
+  const hasFailed = verdict.finding === 'mismatch' || verdict.finding === 'unknown';
+  if (hasFailed || !(await hasRelayedWrite(tab, frame))) return verdict;
+  return (await askIfReadable(frame, (page) => page.call('concludeAfterExpect'))) ?? verdict;
 }
 
 export function joined(first: Finding | undefined, second: Finding | undefined): Finding | undefined {
