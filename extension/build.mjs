@@ -5,7 +5,7 @@ const OUT = 'dist/extension';
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
 
 /** One of secretlint's rules reads key files through Node. It is never given a file here. */
-const withoutNode = {
+export const withoutNode = {
   name: 'without-node',
   setup(builder) {
     builder.onResolve({ filter: /^node:/ }, ({ path, importer }) =>

@@ -174,7 +174,10 @@ test('a broker that cannot start is found, with where to read why', async () => 
   await home.must('setup', '--no-wait');
   writeFileSync(join(home.home, 'journal'), 'a file in the way');
 
-  expect((await doctor(home)).broken).toMatchObject([{ name: 'broker', fix: expect.stringContaining('broker.log') }]);
+  expect((await doctor(home)).broken).toMatchObject([
+    { name: 'journal', fix: expect.stringContaining('Move it away') },
+    { name: 'broker', fix: expect.stringContaining('broker.log') },
+  ]);
 });
 
 test.runIf(process.platform === 'linux')('a home with no room is found', async () => {

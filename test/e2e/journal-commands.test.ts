@@ -22,7 +22,7 @@ test.each([
   [['--tab', 't2', '--source', 'extension'], ({ tab, source }) => tab === 't2' && source === 'extension'],
   [['--tab', '2'], ({ tab }) => tab === 't2'],
   [['--outcome', 'uncertain', '--actor', 'action'], ({ to }) => to === 'uncertain'],
-  [['--type', 'person', '--last', '1'], ({ actor, type }) => actor === cast.cart && type === 'person.stopped'],
+  [['--type', 'person', '--last', '1'], (event) => event === events.findLast(({ type }) => type === 'person.stopped')],
   [
     ['--since', new Date(middle).toISOString(), '--until', `${middle + 500}`],
     ({ at }) => at >= middle && at <= middle + 500,

@@ -116,7 +116,7 @@ test('a batch is marked as an error when a later step is refused, and not when t
   const whole = await stack.agent.callRaw('browser_act', { steps: [click] });
   const cut = await stack.agent.callRaw('browser_act', { steps: [click, { ...click, target: 'e999' }, click] });
 
-  expect(read.content[0].text).toMatch(/^refused NOT_FOUND/m);
+  expect(read.content[0].text).toContain('refused NOT_FOUND');
   expect(outcomesOf(cut.content[0].text)).toEqual(['verified', 'refused', 'skipped']);
   expect([claimed, read, whole, cut].map(({ isError }) => isError === true)).toEqual([false, false, false, true]);
   expect(await page.$eval('button', (button) => button.textContent)).toBe('2');

@@ -91,8 +91,13 @@ test('it follows the agent to a popup and back, has an address bar, and stays wh
   const popup = stack.site.page(
     painted(GREEN, `<title>Popup</title><button ${at(0, 0)} onclick="window.close()">Done</button>`),
   );
-  const blue = stack.site.page(
-    painted(BLUE, `<button ${at(0, 0)} onclick="document.title = prompt('Name?')">Ask</button>`),
+  const { url: blue, told } = tellingPage(
+    stack.site,
+    painted(
+      BLUE,
+      `<button ${at(0, 0)} onclick="document.title = prompt('Name?')">Ask</button>
+      <script>tell('loadedBy', performance.getEntriesByType('navigation')[0].type)</script>`,
+    ),
   );
   const view = await watch();
   await openOwn(
@@ -125,6 +130,8 @@ test('it follows the agent to a popup and back, has an address bar, and stays wh
   const before = requests();
   await view.press('Reload');
   await expect.poll(requests).toBe(before + 1);
+  // A click before this would reach the old document, whose title is about to go.
+  await expect.poll(() => told.loadedBy).toBe('reload');
 
   await until('the prompt', () =>
     view.click(50, 20).then(() => view.page.waitForSelector('.card', { timeout: 2000 }).catch(() => {})),

@@ -1,5 +1,6 @@
-import { buildSync } from 'esbuild';
+import { build } from 'esbuild';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { withoutNode } from '../../extension/build.mjs';
 import { ROOT, useStack } from '../harness/index.ts';
 import { documents, hasDocuments } from '../pages/documents.ts';
 import { serveWidgets, widgets } from '../pages/widgets/serve.ts';
@@ -13,7 +14,8 @@ afterAll(() => site.close());
 
 const contents = `export { roleOf } from './role.ts'; export { accessibleNameOf } from './name.ts';`;
 const stdin = { contents, resolveDir: `${ROOT}/extension/page/see` };
-const rules = buildSync({ stdin, bundle: true, write: false, globalName: 'rules' }).outputFiles[0].text;
+const built = await build({ stdin, bundle: true, write: false, globalName: 'rules', plugins: [withoutNode] });
+const rules = built.outputFiles[0].text;
 
 const CONTROLS = `button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option radio searchbox
   slider spinbutton switch tab textbox treeitem DisclosureTriangle`.split(/\s+/);

@@ -249,7 +249,9 @@ test('page text cannot pass for our own lines', async () => {
       .slice(0, fakes.length)
       .filter((line) => !line.startsWith('"')),
   ).toEqual([]);
-  expect(bodyOf(await tab.call('browser_read')).filter((line) => !/^("|```|x$|$)/.test(line))).toEqual([]);
+  // In a code block, a leading mark with harmless words after it is a line of YAML or of a patch, and stays as it is.
+  const unquoted = bodyOf(await tab.call('browser_read')).filter((line) => !/^("|$)/.test(line));
+  expect(unquoted).toEqual(['```', 'x', '- gone', '```']);
 });
 
 test('a query gives controls their refs and text its point, in 2 kB', async () => {
