@@ -1,4 +1,5 @@
 // Masks captured data: JSON, forms and log lines. No person wrote it for reading, so more counts as secret than in a page.
+import { maskKnown } from './known-secrets.ts';
 import { URL_MASK as MASKED, maskKeys, maskText, maskUrl } from './mask.ts';
 import { isDoubtfulName, isSecretName } from './secret-names.ts';
 
@@ -15,7 +16,8 @@ const VALUE = /^(?:"[^"]{0,4000}"|'[^']{0,4000}'|[^\s&,;}]+)/;
 const isRandomLooking = (run: string): boolean => /\d/.test(run) && /[a-z]/i.test(run);
 
 /** Masks what looks secret in a value or a log line: tokens, `password=…` pairs, and those in URLs. */
-export function maskLoose(text: string, depth = 0): string {
+export function maskLoose(logged: string, depth = 0): string {
+  const text = maskKnown(logged, MASKED);
   if (!MAY_HOLD_SECRET.test(text)) return text;
   const plain = maskText(maskAddresses(maskKeys(text, MASKED).replace(AUTHORIZATION, MASKED), depth));
   let masked = '';
@@ -31,7 +33,7 @@ export function maskLoose(text: string, depth = 0): string {
 }
 
 export const maskAddresses = (text: string, depth = 0): string =>
-  text.replace(ADDRESS, (url) => maskAddress(url, depth));
+  maskKnown(text, MASKED).replace(ADDRESS, (url) => maskAddress(url, depth));
 
 /** Beyond `maskUrl`, this decodes each parameter, which may hold JSON or another URL. */
 export function maskAddress(url: string, depth = 0): string {

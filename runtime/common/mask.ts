@@ -1,8 +1,10 @@
 // Replaces secrets in running text and in addresses.
+import { MASK, maskKnown } from './known-secrets.ts';
 import { announcing, isDoubtfulName, isSecretName, namesRecord, SECRET_WORDS } from './secret-names.ts';
 import { isCardNumber, isGenerated, keysIn, UUID } from './secret-shapes.ts';
 
-export const MASK = '••••';
+export { MASK };
+
 /** The mask in an address, which stays ASCII. */
 export const URL_MASK = '***';
 
@@ -10,13 +12,15 @@ export const URL_MASK = '***';
 const MAY_HOLD_SECRET = /[\d/?]|[a-z][A-Z]|\S{16}/;
 
 /** Masks what a page shows: card numbers (but for their last four digits), codes, keys, and tokens in addresses. */
-export function maskText(text: string): string {
+export function maskText(shown: string): string {
+  // By value first: a mask that goes by shape may take only a part of a named secret.
+  const text = maskKnown(shown);
   return MAY_HOLD_SECRET.test(text) ? maskValues(maskAddressesIn(text, ADDRESS_OR_PATH)) : text;
 }
 
 /** The same for Reins' own replies, questions and log, in which a bare path is a file's and must stay whole. */
 export function maskOutput(text: string): string {
-  return maskValues(maskAddressesIn(text, ADDRESS));
+  return maskValues(maskAddressesIn(maskKnown(text), ADDRESS));
 }
 
 function maskValues(text: string): string {
@@ -90,7 +94,7 @@ function maskAddressesIn(text: string, pattern: RegExp): string {
 
 /** An address with its credentials and secrets masked, and otherwise as it was written. */
 export function maskUrl(url: string): string {
-  return maskValues(maskParts(url.slice(0, 4000), 0)).replaceAll(MASK, URL_MASK);
+  return maskValues(maskParts(maskKnown(url, URL_MASK).slice(0, 4000), 0)).replaceAll(MASK, URL_MASK);
 }
 
 /** A sign-in page carries the next address in a parameter, and that one may carry another. */

@@ -1,14 +1,19 @@
 import { createCipheriv, createDecipheriv, createHash, hkdfSync, randomBytes, scrypt } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { lock as lockFile } from 'proper-lockfile';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
-import { reportedToCaller } from '../common/log.ts';
+import { logFailure, reportedToCaller } from '../common/log.ts';
 import { Refusal } from '../common/refusal.ts';
 import { Credentials } from '../common/sign-in.ts';
 import { readKey, storeKey } from './keychain.ts';
+import { SecretLabel, StoredSecret } from './secrets/stored.ts';
 
-const FORMAT = 1;
+/** Format 1 holds sign-ins alone, and is still written while there are no secrets. */
+const FORMAT = 2;
+/** Long enough for another process's keychain prompt. */
+const LOCK_RETRIES = { retries: 280, factor: 1, minTimeout: 250 };
 const CIPHER = 'aes-256-gcm';
 const SCRYPT = { N: 2 ** 16, r: 8, p: 2, maxmem: 2 ** 27 };
 const UNTOUCHED = 'Nothing was changed.';
@@ -25,20 +30,24 @@ export type SignIn = z.infer<typeof SignIn>;
 
 const hex = (bytes: number): z.ZodString => z.string().regex(new RegExp(`^[\\da-f]{${2 * bytes}}$`));
 const Header = z.object({
-  version: z.literal(FORMAT),
+  version: z.literal([1, FORMAT]),
   lock: z.enum(['keychain', 'passphrase']),
   /** Names the key in the keychain, and salts it. */
   id: hex(16),
   /** Derived from the key, to tell a wrong key from a damaged file. */
   check: hex(16),
+  /** In the clear, so that the names for a site can be told without the key. The seal covers them too. */
+  secrets: z.array(SecretLabel).optional(),
 });
 type Header = z.infer<typeof Header>;
 const Sealed = Header.extend({ iv: hex(12), tag: hex(16), data: z.base64(), sum: hex(32) });
 
-interface Opened {
+const Contents = z.object({ signIns: z.array(SignIn), secrets: z.array(StoredSecret) });
+type Contents = z.infer<typeof Contents>;
+
+interface Opened extends Contents {
   header: Header;
   key: Buffer;
-  signIns: SignIn[];
 }
 
 const refuse = (message: string): Refusal => new Refusal('UNAVAILABLE', message);
@@ -54,10 +63,11 @@ async function derive(secret: string, id: string): Promise<{ key: Buffer; check:
   return { key: forUse('cipher', 32), check: forUse('check', 16).toString('hex') };
 }
 
-/** Named sign-ins, in one encrypted file. A file that cannot be opened is never written. */
+/** Named sign-ins and secrets, in one encrypted file. A file that cannot be opened is never written. */
 export class Vault {
   readonly #path: string;
   #queue: Promise<unknown> = Promise.resolve();
+  #labels: { stamp: string; labels: SecretLabel[] } | undefined;
 
   constructor(home: string) {
     this.#path = join(home, 'vault.json');
@@ -68,9 +78,37 @@ export class Vault {
   }
 
   update(passphrase: string | undefined, change: (signIns: SignIn[]) => SignIn[]): Promise<void> {
+    return this.#change(passphrase, ({ signIns, secrets }) => ({ signIns: change(signIns), secrets }));
+  }
+
+  /** Needs no key. */
+  get secretLabels(): SecretLabel[] {
+    const file = statSync(this.#path, { throwIfNoEntry: false });
+    if (!file) return [];
+    const stamp = `${file.ino} ${file.mtimeMs} ${file.size}`;
+    if (this.#labels?.stamp !== stamp) this.#labels = { stamp, labels: this.#parse().secrets ?? [] };
+    return this.#labels.labels;
+  }
+
+  async readSecrets(passphrase: string | undefined): Promise<StoredSecret[]> {
+    return (await this.#inTurn(() => this.#open(passphrase))).secrets;
+  }
+
+  updateSecrets(passphrase: string | undefined, change: (secrets: StoredSecret[]) => StoredSecret[]): Promise<void> {
+    return this.#change(passphrase, ({ signIns, secrets }) => ({ signIns, secrets: change(secrets) }));
+  }
+
+  /** The broker and `reins secret` both write the file, and neither may undo the other's change. */
+  #change(passphrase: string | undefined, change: (contents: Contents) => Contents): Promise<void> {
     return this.#inTurn(async () => {
-      const opened = await this.#open(passphrase);
-      await this.#write({ ...opened, signIns: change(opened.signIns) });
+      const onCompromised = logFailure('keep the lock on the vault');
+      const unlock = await lockFile(this.#path, { realpath: false, retries: LOCK_RETRIES, onCompromised });
+      try {
+        const opened = await this.#open(passphrase);
+        await this.#write({ ...opened, ...change(opened) });
+      } finally {
+        await unlock();
+      }
     });
   }
 
@@ -92,7 +130,8 @@ export class Vault {
       const decipher = createDecipheriv(CIPHER, key, Buffer.from(iv, 'hex'));
       decipher.setAAD(bytesOf(header)).setAuthTag(Buffer.from(tag, 'hex'));
       const text = Buffer.concat([decipher.update(data, 'base64'), decipher.final()]).toString();
-      return { header, key, signIns: z.array(SignIn).parse(JSON.parse(text)) };
+      const contents = header.version === 1 ? { signIns: JSON.parse(text), secrets: [] } : JSON.parse(text);
+      return { header, key, ...Contents.parse(contents) };
     } catch {
       throw this.#damaged;
     }
@@ -128,22 +167,27 @@ export class Vault {
     const secret = passphrase || randomBytes(32).toString('hex');
     if (!passphrase && !(await storeKey(id, secret))) {
       throw refuse(
-        'Sign-ins are only stored encrypted, and no system keychain answered. Ask the person to set ' +
+        'Sign-ins and secrets are only stored encrypted, and no system keychain answered. Ask the person to set ' +
           'REINS_VAULT_PASSPHRASE for this client, or on Linux to install secret-tool and unlock a keyring.',
       );
     }
     const { key, check } = await derive(secret, id);
     const lock = passphrase ? 'passphrase' : 'keychain';
-    const opened: Opened = { header: { version: FORMAT, lock, id, check }, key, signIns: [] };
+    const opened: Opened = { header: { version: 1, lock, id, check }, key, signIns: [], secrets: [] };
     // Or each look at an empty vault would leave another key in the keychain.
     if (!passphrase) await this.#write(opened);
     return opened;
   }
 
-  async #write({ header, key, signIns }: Opened): Promise<void> {
+  async #write({ header: { lock, id, check }, key, signIns, secrets }: Opened): Promise<void> {
+    const header: Header =
+      secrets.length > 0
+        ? { version: FORMAT, lock, id, check, secrets: secrets.map((secret) => SecretLabel.parse(secret)) }
+        : { version: 1, lock, id, check };
+    const contents = header.version === 1 ? signIns : { signIns, secrets };
     const iv = randomBytes(12);
     const cipher = createCipheriv(CIPHER, key, iv).setAAD(bytesOf(header));
-    const data = Buffer.concat([cipher.update(JSON.stringify(signIns)), cipher.final()]).toString('base64');
+    const data = Buffer.concat([cipher.update(JSON.stringify(contents)), cipher.final()]).toString('base64');
     const tag = cipher.getAuthTag().toString('hex');
     const sealed = { ...header, sum: sumOf(header), iv: iv.toString('hex'), tag, data };
     await writeFileAtomic(this.#path, `${JSON.stringify(sealed)}\n`, { mode: 0o600 });

@@ -47,7 +47,7 @@ test('a wrong key, or a file damaged in any part, is named as such and overwrite
   const cases = [
     [whole, 'another', /REINS_VAULT_PASSPHRASE is not the one/],
     [whole, undefined, /REINS_VAULT_PASSPHRASE is not set/],
-    [JSON.stringify({ ...file, version: 2 }), PASSPHRASE, /newer Reins/],
+    [JSON.stringify({ ...file, version: 3 }), PASSPHRASE, /newer Reins/],
     ...['', 'null', whole.slice(0, -40), ...['id', 'check', 'iv', 'tag', 'data'].map(altered)].map((text) => [
       text,
       PASSPHRASE,

@@ -1,0 +1,57 @@
+// The broker's part of a fill by name: which secret fits the field, the person's yes, and only then its value.
+import { quote } from '../../common/quote.ts';
+import { Refusal } from '../../common/refusal.ts';
+import type { Step } from '../../protocol/acting-link.ts';
+import { isNamed, type SecretLabel } from '../../policy/secrets/stored.ts';
+import type { Named, Target } from '../../protocol/target.ts';
+import { denied } from '../shared/approval.ts';
+import type { LeasedTab } from '../shared/leased-tab.ts';
+import { listSecrets, type SecretServices } from '../shared/secret-names.ts';
+
+/** What takes the place of the step's own target and value. */
+export type SecretFill = Pick<Step, 'target' | 'values' | 'secret'>;
+
+export async function secretFillFor(
+  tab: LeasedTab,
+  { name, target }: { name: string; target: Target },
+  { secrets, passphrase }: SecretServices,
+  signal: AbortSignal,
+): Promise<SecretFill> {
+  const { field, origin } = await tab.send('secret.findField', { target }, signal);
+  const fitting = secrets.forOrigin(origin);
+  const label = fitting.find((each) => isNamed(each, name));
+  if (!label) throw notStored(name, origin, fitting);
+  const pinned: Target = { by: 'ref', handle: field.handle };
+  const terms = { kind: label.kind, origins: [origin] };
+  await tab.send('secret.findField', { target: pinned, terms }, signal);
+  await askAtFirstUse(tab, label, { field, origin }, signal);
+  return { target: pinned, secret: terms, values: [await secrets.reveal(label, origin, passphrase, signal)] };
+}
+
+/** The same whether or not the name exists for another site, so that no other site's names can be found out. */
+function notStored(name: string, origin: string, fitting: SecretLabel[]): Refusal {
+  const next =
+    fitting.length > 0
+      ? `It has ${listSecrets(fitting)}.`
+      : 'Only the person can store one, with `reins secret set`. Use browser_handoff for them to sign in.';
+  return new Refusal('ORIGIN_DENIED', `The field is on ${origin}, which has no secret ${quote(name, 64)}. ${next}`);
+}
+
+async function askAtFirstUse(
+  { call: { access }, place }: LeasedTab,
+  { name, kind, asks }: SecretLabel,
+  { field, origin }: { field: Named; origin: string },
+  signal: AbortSignal,
+): Promise<void> {
+  if (!asks || access.grants.forSecret(access.scope.address, origin, name)) return;
+  const what = `your ${kind === 'code' ? 'one-time code' : 'password'} ${quote(name)}`;
+  const text = `On ${origin}, allow the agent to fill ${what} into ${field.role} ${quote(field.name, 80)}? It will not see the value.`;
+  await access.ask({
+    question: { kind: 'secret', text, offers: ['once', 'conversation'] },
+    origin,
+    place,
+    once: { covers: ['secret'], secret: name, lasts: access.onceLasts },
+    refusal: denied(),
+    signal,
+  });
+}
