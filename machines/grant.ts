@@ -8,7 +8,9 @@ export const VISIT_MS = 10 * 60_000;
 /** What a grant allows, and for how long. */
 export const Terms = z.object({
   /** site: using the origin. tab: working in that tab of the person's. steps: routine steps, with no question. */
-  covers: z.array(z.enum(['site', 'tab', 'steps'])),
+  covers: z.array(z.enum(['site', 'tab', 'steps', 'secret'])),
+  /** With `secret` among those: the name of the one that may be filled. */
+  secret: z.string().optional(),
   /** A visit is the lease, for ten minutes at most. */
   lasts: z.enum(['call', 'visit', 'lease', 'turn', 'conversation']),
 });

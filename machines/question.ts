@@ -41,7 +41,9 @@ export const grantOf = (question: string): `grant:${string}` => `grant:${questio
 const WHOLE_SITE: Terms = { covers: ['site', 'tab', 'steps'], lasts: 'conversation' };
 
 function grantFor({ id, scope, kind, origin, tab, lease, once, answer, channel }: QuestionContext): GrantInput {
-  const terms = answer === 'once' ? once : WHOLE_SITE;
+  // A yes to a secret covers nothing else on its site.
+  const widest: Terms = once.secret ? { ...once, lasts: 'conversation' } : WHOLE_SITE;
+  const terms = answer === 'once' ? once : widest;
   return { id: grantOf(id), scope, kind, origin, tab, lease, channel: String(channel), ...terms };
 }
 

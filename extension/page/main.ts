@@ -3,14 +3,15 @@
 import { actingApi } from './act/api.ts';
 import { admits } from './act/gate.ts';
 import { listApi } from './act/lists/api.ts';
+import { secretApi } from './act/secret-input.ts';
 import { uploadApi } from './act/uploading.ts';
 import { companionApi } from './companion/api.ts';
 import { startWatching, stopWatching } from './effects/causes.ts';
 import { framesApi } from './frame-slots.ts';
-import { riskOf } from './risk/risk.ts';
+import { isBin, riskOf } from './risk/risk.ts';
 import { seeingApi } from './see/api.ts';
 
-const api = { ...seeingApi, ...actingApi, ...listApi, ...uploadApi, ...framesApi, riskOf, ...companionApi };
+const api = { ...seeingApi, ...actingApi, ...listApi, ...uploadApi, ...framesApi, riskOf, isBin, ...secretApi, ...companionApi };
 export type PageApi = typeof api;
 
 // A later lease loads this again, and the refs of the first copy must live on.

@@ -1,3 +1,4 @@
+import { rememberSecrets } from '../../runtime/common/known-secrets.ts';
 import type { Handlers } from '../../runtime/common/peer.ts';
 import type { workerForBroker } from '../../runtime/protocol/browser-link.ts';
 import type { Permit } from '../../runtime/protocol/target.ts';
@@ -25,6 +26,7 @@ function fenced<Commands extends Record<string, TabCommand>>(commands: Commands,
     name,
     async (params: { permit: Permit }, signal: AbortSignal): Promise<unknown> => {
       const tab = await leases.admit(params.permit);
+      rememberSecrets(params.permit.secrets ?? []);
       if (params.permit.afterStep) await stepIsOver(tab);
       const run = (): Promise<unknown> => command(tab, params as never, signal);
       return run().catch((error) => (reads && error instanceof DocumentGone ? run() : Promise.reject(error)));

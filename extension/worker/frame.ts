@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { reportedToCaller } from '../../runtime/common/log.ts';
+import { type KnownSecret, knownSecrets } from '../../runtime/common/known-secrets.ts';
 import { isAllowed } from '../../runtime/common/origin.ts';
 import { Refusal } from '../../runtime/common/refusal.ts';
 import { Withheld } from '../../runtime/protocol/acting-link.ts';
@@ -63,6 +64,7 @@ export class Frame {
   readonly #scripts = new Map<string, Promise<unknown>>();
   readonly #waiting = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
   #lastId = 0;
+  #secretsTold: readonly KnownSecret[] | undefined;
 
   constructor(tab: FramedTab, { frameId, documentId, url }: FramePlace, parent: Frame | undefined) {
     this.tab = tab;
@@ -145,6 +147,7 @@ export class Frame {
   ): Promise<Awaited<ReturnType<PageApi[Method]>>> {
     const port = await this.wake();
     if (this.gone) throw new DocumentGone();
+    this.#tellSecrets(port);
     const id = ++this.#lastId;
     return new Promise<unknown>((resolve, reject) => {
       this.#waiting.set(id, { resolve, reject });
@@ -157,6 +160,14 @@ export class Frame {
     this.gone = true;
     for (const { reject } of this.#waiting.values()) reject(new DocumentGone());
     this.#port.then((port) => port.disconnect(), reportedToCaller);
+  }
+
+  /** Ahead of the next call, so that the page script masks its own site's secrets before it clips or searches a text. */
+  #tellSecrets(port: chrome.runtime.Port): void {
+    if (this.#secretsTold === knownSecrets()) return;
+    this.#secretsTold = knownSecrets();
+    const own = this.#secretsTold.filter(({ origins }) => origins.includes(this.origin));
+    if (own.length > 0) port.postMessage({ id: ++this.#lastId, method: 'rememberSecrets', args: [own] });
   }
 
   #connect(): chrome.runtime.Port {

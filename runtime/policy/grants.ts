@@ -39,6 +39,10 @@ export class Grants {
     )?.id;
   }
 
+  forSecret(scope: Address<'scope'>, origin: string, name: string): string | undefined {
+    return this.#covering(scope, 'secret').findLast((grant) => grant.origin === origin && grant.secret === name)?.id;
+  }
+
   /** "Share this tab" in the popup is a yes that was given before the question. */
   share(shared: Pick<GrantInput, 'origin' | 'tab' | 'lease' | 'lasts'> & { scope: Address<'scope'> }): string {
     const id = newAddress('grant');

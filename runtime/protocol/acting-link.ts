@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Methods } from '../common/peer.ts';
 import { RefusalCode } from '../common/refusal.ts';
 import { ActionName, Expectation } from './actions/step.ts';
+import { SecretTerms } from './secret.ts';
 import { Named, Permit, Target } from './target.ts';
 
 /** A sentence whose elements, tabs and addresses the broker writes out, since it alone knows their refs and ids. */
@@ -16,6 +17,8 @@ export const Step = z.object({
   to: Target.optional(),
   /** The text, chord, option labels, state, direction, file paths or address, always as a list of strings. */
   values: z.array(z.string()),
+  /** The value is a named secret's, and may go only where these terms say. */
+  secret: SecretTerms.optional(),
   text: z.string().optional(),
   expect: Expectation.optional(),
   /** Where the batch's next step takes the focus, which tells a fill whether it may leave its field. */
@@ -43,6 +46,8 @@ export const Ready = z.object({
   risk: z.string().nullable(),
   /** What a risky step acts on, in the page's words, such as the row to be deleted. */
   subject: z.string().optional(),
+  /** For a script: a named secret is within its reach. */
+  holdsSecret: z.boolean().optional(),
 });
 export type Ready = z.infer<typeof Ready>;
 
@@ -70,6 +75,11 @@ export const actingMethods = {
   'step.describe': {
     params: z.object({ permit: Permit, targets: z.array(Target.nullable()) }),
     result: z.array(Named.nullable()),
+  },
+  /** The field that a secret would go into, and its frame's origin. With `terms`, it must also be fit for them. */
+  'secret.findField': {
+    params: z.object({ permit: Permit, target: Target, terms: SecretTerms.optional() }),
+    result: z.union([Withheld, z.object({ field: Named, origin: z.string() })]),
   },
   'step.prepare': {
     params: z.object({ permit: Permit, action: z.string(), step: Step }),

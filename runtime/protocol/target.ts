@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { UsedSecret } from './secret.ts';
 
 /** One element of one document, with the meaning that it had when it was shown. A ref stands for one. */
 export const Handle = z.object({ document: z.string(), id: z.number() });
@@ -35,5 +36,6 @@ export const Permit = z.object({
   guardedPorts: z.array(z.number()),
   /** In the agent's own browser, the file: addresses of the conversation's workspace. */
   folders: z.array(z.string()).optional(),
+  secrets: z.array(UsedSecret).optional(),
 });
 export type Permit = z.infer<typeof Permit>;

@@ -17,10 +17,13 @@ export async function run(call: Call, args: ArgumentsOf<'browser_evaluate'>): Pr
     target: args.target ? tab.target(args.target) : undefined,
     frame: args.frame ? tab.target(args.frame) : undefined,
   };
+  // Whole, because a yes to half a script means nothing.
+  const script = quote(expression, expression.length);
+  const request = write ? `run a script that may change anything there: ${script}` : undefined;
   const report = await runTask(tab, {
     kind: write ? 'evaluate_write' : 'evaluate',
-    // Whole, because a yes to half a script means nothing.
-    request: write ? `run a script that may change anything there: ${quote(expression, expression.length)}` : undefined,
+    request,
+    requestNearSecret: request ?? `run a script that reads the page: ${script}`,
     locate: (signal) => tab.send('script.prepare', where, signal),
     perform: ({ origin, target }, signal) => {
       const found = target ? { by: 'ref' as const, handle: target.handle } : undefined;

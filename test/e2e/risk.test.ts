@@ -52,6 +52,16 @@ test('another action that presses the button is no way round it', async () => {
   expect(await tab.text('#paid')).toBe('0');
 });
 
+test('dropping a thing on a bin is deleting it, and dropping it on a card is not', async () => {
+  const tab = await stack.claim(`<p draggable=true id=note>Note</p><p draggable=true id=card>Remove old code</p>
+    <p id=bin ondragover="return false" ondrop="note.remove()">Trash</p>`);
+  stack.agent.answer = 'decline';
+  const drag = (to) => tab.act({ action: 'drag', target: 'css=#note', to });
+  expect(await drag('css=#bin')).toMatch(/^refused APPROVAL_DENIED/);
+  expect(await drag('css=#card')).not.toMatch(/^refused/);
+  expect(stack.agent.asked).toEqual([expect.stringMatching(/"Note".*looks like deleting/)]);
+});
+
 const DIALOG = `<div role=dialog id=ask hidden><p>Are you sure?</p>
   <button onclick="ask.hidden = true">Cancel</button><button onclick="ask.hidden = true; row.remove()">OK</button></div>`;
 const WAYS_TO_DELETE = {

@@ -1,5 +1,6 @@
 // Copy and paste on the conversation's own clipboard. Chrome's commands would use the person's.
 
+import { holdsKnown } from '../../../runtime/common/known-secrets.ts';
 import { quote } from '../../../runtime/common/quote.ts';
 import type { Finding } from '../../../runtime/protocol/acting-link.ts';
 import { lineageOf } from '../effects/unmarked.ts';
@@ -26,10 +27,20 @@ function selectedText(): string {
   return field.value.slice(field.selectionStart, field.selectionEnd ?? undefined);
 }
 
+/** Whether the selection lies in a text that shows a named secret, of which it may be any part. */
+export function selectsSecret(): boolean {
+  const focus = focused();
+  if (focus && isSecret(focus)) return true;
+  const selection = getSelection();
+  if (!selection || selection.isCollapsed) return false;
+  const ends = [selection.anchorNode, selection.focusNode].map((node) => (node instanceof Text ? node.parentNode : node));
+  return ends.some((node) => holdsKnown(node?.textContent ?? '')) || holdsKnown(String(selection));
+}
+
 /** `remove` says that the selection is still to be deleted. A secret is never copied. */
 export function copy(type: 'copy' | 'cut'): { clip: Clip; remove: boolean } {
   const focus = focused();
-  if (heldBack() || (focus && isSecret(focus))) return { clip: {}, remove: false };
+  if (heldBack() || selectsSecret()) return { clip: {}, remove: false };
   const [data, text] = [new DataTransfer(), selectedText()];
   if (offer(type, data))
     return { clip: Object.fromEntries(data.types.map((each) => [each, data.getData(each)])), remove: false };
@@ -104,7 +115,7 @@ export function selectText(id: number, words: string | undefined, dry: boolean):
   const refuse = (code: 'NOT_FOUND' | 'NOT_EDITABLE', why: string): PageRefusal =>
     new PageRefusal(code, why, { target: named(element) });
   // Finding words in a secret would be a way to read it.
-  if (words && (isSecret(element) || field?.selectionStart === null))
+  if (words && (isSecret(element) || holdsKnown(element.textContent) || field?.selectionStart === null))
     throw refuse('NOT_EDITABLE', 'Only all of it can be selected. Leave out the value.');
   const range = words && !field ? rangeOf(element, words) : undefined;
   if (words && !(range ?? field?.value.includes(words)))

@@ -1,3 +1,4 @@
+import { maskKnown } from '../../../runtime/common/known-secrets.ts';
 import { quote } from '../../../runtime/common/quote.ts';
 import type { Point } from '../../../runtime/protocol/page-link.ts';
 import type { Locator, Named } from '../../../runtime/protocol/target.ts';
@@ -9,6 +10,7 @@ import { PageRefusal } from '../refusal.ts';
 import { contextOf } from '../row.ts';
 import { hitAt } from '../see/box.ts';
 import { hasAtMost } from '../see/handlers.ts';
+import { refuseIfProbing } from '../see/held-secrets.ts';
 import { isLegible } from '../see/legibility.ts';
 import { findLayers } from '../see/modal.ts';
 import { collapse, nameOf } from '../see/name.ts';
@@ -55,6 +57,7 @@ export function rankOf(text: string, wanted: string): number {
 }
 
 function select(roots: ParentNode[], css: string): Element[] {
+  refuseIfProbing(css);
   try {
     return roots.flatMap((root) => [...root.querySelectorAll(css)]);
   } catch {
@@ -93,7 +96,7 @@ function candidatesFor(locator: Locator, roots: ParentNode[], pace: Pace): Array
   const { by, value } = locator;
   const byText = (by === 'text' ? roots.flatMap((root) => holdersOf(root, folded(value))) : [])
     .filter(isRendered)
-    .map((holder): [Element, number] => [controlAround(holder), rankOf(holder.textContent, value)]);
+    .map((holder): [Element, number] => [controlAround(holder), rankOf(maskKnown(holder.textContent), value)]);
   if (byText.some(([, rank]) => rank === 0)) return byText;
   return [...byText, ...rankByName(select(roots, `${LABELLED}, img[alt]`), value, pace)];
 }

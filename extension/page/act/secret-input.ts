@@ -9,6 +9,7 @@ import { PageRefusal } from '../refusal.ts';
 import { contentsToSearch, noteSecretFilled } from '../see/held-secrets.ts';
 import { secretKindOf } from '../see/secrets.ts';
 import { boxesFrom } from './code-boxes.ts';
+import { selectsSecret } from './clipboard.ts';
 import { findField } from './fields.ts';
 import { focused, focusLost } from './focus.ts';
 import { armedWatch, arrive, heldBack } from './gate.ts';
@@ -47,7 +48,7 @@ function receivingField(terms: SecretTerms): HTMLInputElement {
   const [first] = boxes as [Element];
   if (!field || !(boxes.includes(field) || boxes.some((box) => !box.isConnected))) throw focusLost(first);
   // A later box often says nothing of itself, and is vouched for by the first.
-  requireFit(boxes.includes(field) && first.isConnected ? first : field, terms);
+  requireFit(terms.kind === 'code' && boxes.includes(field) && first.isConnected ? first : field, terms);
   return field as HTMLInputElement;
 }
 
@@ -73,4 +74,4 @@ function insertSecret(text: string, terms: SecretTerms, asKey: boolean): void {
   if (asKey) sendKey(focused() ?? field, 'keyup', text);
 }
 
-export const secretApi = { rememberSecrets, contentsToSearch, findSecretField, checkSecretField, insertSecret };
+export const secretApi = { rememberSecrets, contentsToSearch, findSecretField, checkSecretField, insertSecret, selectsSecret };

@@ -6,7 +6,7 @@ import { collapse, nameOf } from '../see/name.ts';
 import { roleOf } from '../see/role.ts';
 import { isSecret, maskText } from '../see/secrets.ts';
 import { hasPaymentField, isPaymentField } from './consequences.ts';
-import { deleteOperationOf, onlyOpens, submits } from './markup.ts';
+import { deleteOperationOf, onlyOpens, showsBin, submits } from './markup.ts';
 import { agrees, riskOfPress } from './pressing.ts';
 import {
   areaOf,
@@ -23,7 +23,7 @@ import {
   selectedRows,
   wordsOfRow,
 } from './surroundings.ts';
-import { amountsIn, questionsIn, type Risk, riskOfAgreeing, riskOfOrder, says } from './wording.ts';
+import { amountsIn, isDestructive, questionsIn, type Risk, riskOfAgreeing, riskOfOrder, says } from './wording.ts';
 
 export interface Judgement {
   risk: Risk | null;
@@ -41,6 +41,8 @@ export type Earlier = number | 'another page' | undefined;
 
 /** These choose or show something, and as a rule a button commits it later. */
 const CHOOSERS = new Set('checkbox switch radio tab option combobox listbox textbox searchbox treeitem'.split(' '));
+const BIN =
+  /^(?:trash|(?:recycle )?bin|papierkorb|prullenbak|papelera|lixeira|corbeille|cestino|корзина|kosz|çöp kutusu|回收站|ゴミ箱|휴지통)$/i;
 const SUBJECT_LENGTH = 200;
 const REMEMBERED_PRESSES = 8;
 
@@ -73,6 +75,14 @@ export async function riskOf(id: number, action: Step['action'], value = '', ear
   if (/^del(?:ete)?$/i.test(key) && element.matches(`${ROW}, [role=option]`))
     return judgePress(id, { ...pressOn(element), role: 'button', name: 'Delete' }, earlier);
   return preparing(key.length <= 1 ? riskOfText(element) : null);
+}
+
+/** Whether what is dropped on this element is deleted. */
+export function isBin(id: number): boolean {
+  const { control, name } = pressOn(elementFor(id));
+  if (!/\p{L}{2}/u.test(name)) return showsBin(control);
+  // A card or a row may be called anything, and dropping on it only sorts.
+  return BIN.test(name) || (isDestructive(name) && !control.closest(`${ROW}, [draggable=true]`));
 }
 
 function riskOfText(field: Element): Risk | null {

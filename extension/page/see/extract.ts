@@ -5,6 +5,7 @@ import { holdsDocument, shownSlotsIn, slotFor } from '../frame-slots.ts';
 import { elementFor } from '../refs.ts';
 import { PageRefusal } from '../refusal.ts';
 import { copyOf } from './copy.ts';
+import { refuseIfProbing } from './held-secrets.ts';
 import { isLegible } from './legibility.ts';
 import { collapse, nameOf } from './name.ts';
 import { Pace } from './pace.ts';
@@ -25,6 +26,7 @@ export async function extract(request: {
   region?: number;
 }): Promise<Omit<Selection, 'unread'> & { slots: number[] }> {
   const { css, attribute, region } = request;
+  refuseIfProbing(css);
   // Selecting by value would let a secret be guessed, one character at a time.
   const probesValue = /\[[^\]]*(value|\\)[^\]]*=/i.test(css);
   const roots = allRoots(region === undefined ? document : elementFor(region));

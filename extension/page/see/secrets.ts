@@ -1,6 +1,8 @@
 // Which fields hold a secret. The words and shapes that tell are in the protocol, and are the same for every reader.
+import { holdsKnown } from '../../../runtime/common/known-secrets.ts';
 import { announcing, wordsOf } from '../../../runtime/common/secret-names.ts';
 import { isGenerated } from '../../../runtime/common/secret-shapes.ts';
+import type { SecretKind } from '../../../runtime/protocol/secret.ts';
 import { hasAtMost } from './handlers.ts';
 import { labelsOf, parentOf, referencedBy } from './tree.ts';
 
@@ -16,9 +18,11 @@ const NOT_TYPED = new Set('button checkbox color file hidden image radio range r
 
 /** A "show password" button makes a text field of a password field, and its value stays a secret. */
 const onceSecret = new WeakSet<Element>();
+const oncePassword = new WeakSet<Element>();
 
 /** Whether the field holds a password, a card number, a one-time code or an access key. */
 export function isSecret(element: Element): boolean {
+  if (element instanceof HTMLInputElement && element.type === 'password') oncePassword.add(element);
   if (onceSecret.has(element)) return true;
   const secret = looksSecret(element);
   if (secret) onceSecret.add(element);
@@ -34,6 +38,7 @@ function looksSecret(element: Element): boolean {
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return false;
 
   const { value } = element;
+  if (holdsKnown(value)) return true;
   const clues = cluesOf(element);
   if (/^\S{16,4000}$/.test(value) && !value.includes('://') && clues.some(suggestsKey) && isGenerated(value))
     return true;
@@ -45,8 +50,28 @@ function looksSecret(element: Element): boolean {
 
 function isDeclaredSecret(field: Element): boolean {
   if (SECRET_AUTOCOMPLETE.test(field.getAttribute('autocomplete') ?? '')) return true;
-  if (/disc|circle|square/.test(getComputedStyle(field).getPropertyValue('-webkit-text-security'))) return true;
-  return cluesOf(field).some(namesSecret);
+  return hidesText(field) || cluesOf(field).some(namesSecret);
+}
+
+const hidesText = (field: Element): boolean =>
+  /disc|circle|square/.test(getComputedStyle(field).getPropertyValue('-webkit-text-security'));
+
+const namesCode = announcing('code', 'maybeCode', 'secondFactor');
+const namesOneTimeCode = announcing('secondFactor');
+const namesOtherCode = announcing('card', 'ordinaryCode');
+
+/** Which named secrets may go into the field. For a password a label is not enough: any text box may speak of one. */
+export function secretKindOf(field: Element): SecretKind | undefined {
+  if (!(field instanceof HTMLInputElement) || !/^(?:password|text|tel|number)$/.test(field.type)) return undefined;
+  const declared = field.getAttribute('autocomplete')?.toLowerCase() ?? '';
+  const clues = cluesOf(field);
+  if (declared.includes('one-time-code')) return 'code';
+  if (declared.includes('cc-')) return undefined;
+  const isHidden = field.type === 'password' || oncePassword.has(field) || hidesText(field);
+  if (/(?:current|new)-password/.test(declared) && !clues.some(namesOneTimeCode)) return 'password';
+  if (clues.some(namesOtherCode)) return undefined;
+  if (isHidden) return clues.some(namesOneTimeCode) || isCodeBox(field) ? 'code' : 'password';
+  return clues.some(namesCode) || isCodeBox(field) ? 'code' : undefined;
 }
 
 function cluesOf(field: Element): string[] {

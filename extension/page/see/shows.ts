@@ -1,3 +1,4 @@
+import { maskKnown } from '../../../runtime/common/known-secrets.ts';
 import { shownSlotsIn } from '../frame-slots.ts';
 import { screenInFocus } from './drawn-text.ts';
 import { collapse } from './name.ts';
@@ -7,7 +8,8 @@ import { isRendered, isSeen } from './visibility.ts';
 
 const BUTTON_INPUTS = 'input[type=button], input[type=submit], input[type=reset]';
 
-const normalize = (text: string): string => collapse(text).toLowerCase();
+/** Finding words in a secret would be a way to read it. */
+const normalize = (text: string): string => collapse(maskKnown(text)).toLowerCase();
 
 /** Whether these words are shown in this document. If they are not, the frames in which they still may be. */
 export function shows(text: string): { shown: boolean; slots: number[] } {

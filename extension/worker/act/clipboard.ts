@@ -1,3 +1,4 @@
+import { holdsKnown } from '../../../runtime/common/known-secrets.ts';
 import type { Clip } from '../../page/act/clipboard.ts';
 import type { LeasedTab } from '../leased-tab.ts';
 
@@ -10,6 +11,8 @@ export const clipboardOf = ({ scope }: LeasedTab): Clip => clips.get(scope) ?? {
 
 export function putOnClipboard({ scope }: LeasedTab, clip: Clip): void {
   clips.delete(scope);
+  // A page's own Copy button is no way to move a named secret.
+  if (Object.values(clip).some(holdsKnown)) return;
   clips.set(scope, clip);
   if (clips.size > REMEMBERED_SCOPES) clips.delete(clips.keys().next().value as string);
 }

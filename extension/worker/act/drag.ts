@@ -1,5 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { logUnless } from '../../../runtime/common/log.ts';
+import { knownSecrets } from '../../../runtime/common/known-secrets.ts';
+import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Finding, Step, Withheld } from '../../../runtime/protocol/acting-link.ts';
 import type { Point } from '../../../runtime/protocol/page-link.ts';
 import type { Target } from '../../../runtime/protocol/target.ts';
@@ -67,6 +69,9 @@ async function carry(tab: LeasedTab, source: Frame, from: Point, zone: Located):
 export async function planDrag(tab: LeasedTab, step: Step): Promise<Plan> {
   const [item, zone] = await Promise.all([locate(tab, step.target as Target), locate(tab, step.to as Target)]);
   const { frame } = item;
+  // Chrome drags selected text as a copy of it.
+  if (knownSecrets().length > 0 && (await frame.call('selectsSecret')))
+    throw new Refusal('NOT_EDITABLE', 'A secret may be selected, and it cannot be dragged. Click elsewhere first.');
   await reach(zone);
   const { target, point } = await pointAt(tab, item, 'drag');
   await frame.call('noteDragged', item.id);

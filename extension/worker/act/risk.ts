@@ -2,11 +2,12 @@
 
 import { maskText } from '../../../runtime/common/mask.ts';
 import type { Ready, Step } from '../../../runtime/protocol/acting-link.ts';
-import type { Handle } from '../../../runtime/protocol/target.ts';
+import type { Handle, Target } from '../../../runtime/protocol/target.ts';
 import { isUnread } from '../../page/risk/language.ts';
 import type { Earlier, Judgement } from '../../page/risk/risk.ts';
 import { amountsIn, GRAVE, type Risk, riskOfAgreeing, UNREAD } from '../../page/risk/wording.ts';
 import type { LeasedTab } from '../leased-tab.ts';
+import { locate } from '../locate.ts';
 
 /** These neither press the target nor give it text. */
 const HARMLESS: ReadonlySet<Step['action']> = new Set(['hover', 'scroll', 'wheel', 'select_text']);
@@ -30,7 +31,8 @@ interface SentPress {
 const lastPresses = new WeakMap<LeasedTab, SentPress>();
 
 export async function assessRisk(tab: LeasedTab, step: Step, handle: Handle | undefined): Promise<Assessment> {
-  if (HARMLESS.has(step.action)) return { risk: null, noteSent() {} };
+  // A named secret has a question of its own.
+  if (HARMLESS.has(step.action) || step.secret) return { risk: null, noteSent() {} };
   const frame = handle && (await tab.frames.byDocument(handle.document));
   const last = lastPresses.get(tab);
   let judgement: Judgement = { risk: null, stage: 'acts', subject: '' };
@@ -41,6 +43,7 @@ export async function assessRisk(tab: LeasedTab, step: Step, handle: Handle | un
     else if (last?.origin === frame.origin && (last.approved || last.deferred)) earlier = 'another page';
     judgement = await frame.call('riskOf', handle.id, step.action, step.values[0], earlier);
     if (step.action === 'right_click') judgement = { ...judgement, risk: null, stage: 'opens' };
+    if (step.to && !judgement.risk) judgement = await judgeDrop(tab, step.to, judgement);
   }
 
   const { stage } = judgement;
@@ -82,6 +85,12 @@ function riskToAsk({ risk, stage, subject }: Judgement, last: SentPress | undefi
 /** "Are you sure?" names nothing, but the row of the button that brought it up does. */
 const withRow = (subject: string, last: SentPress | undefined): string =>
   last?.subject && !subject.includes(last.subject) ? `${last.subject}: ${subject}` : subject;
+
+async function judgeDrop(tab: LeasedTab, to: Target, otherwise: Judgement): Promise<Judgement> {
+  const zone = await locate(tab, to);
+  if (!(await zone.frame.call('isBin', zone.id))) return otherwise;
+  return { risk: 'deleting', stage: 'acts', subject: otherwise.subject };
+}
 
 async function judgeDialog(tab: LeasedTab, { values: [answer] }: Step): Promise<Judgement> {
   const { dialog } = tab.control;

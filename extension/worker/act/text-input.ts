@@ -1,5 +1,5 @@
 // Sending text to the focus: key by key, whole, or as a paste.
-import { keyFor, parseChord } from '../../../runtime/common/keys.ts';
+import { type Key, keyFor, parseChord } from '../../../runtime/common/keys.ts';
 import type { Named } from '../../../runtime/protocol/target.ts';
 import type { Clip } from '../../page/act/clipboard.ts';
 import type { Frame } from '../frame.ts';
@@ -18,6 +18,33 @@ export const END_OF_TEXT = isMac ? 'Meta+ArrowDown' : 'Control+End';
 export type Piece = () => Promise<void>;
 
 export const pressKey = (tab: LeasedTab, chord: string): Promise<void> => tab.input.press(parseChord(chord, isMac));
+
+/** What a phone's keyboard sends beside its text. It types nothing, and wakes a page that reads its field on a key. */
+const UNIDENTIFIED: Key = { key: 'Unidentified', code: '', keyCode: 0 };
+
+export const wakeField = (tab: LeasedTab): Promise<void> => tab.input.press({ modifiers: [], key: UNIDENTIFIED });
+
+const FOCUSED_FIELD = `(() => {
+  let field = document.activeElement;
+  for (let inner = field; inner; inner = (inner.shadowRoot ?? inner.contentDocument)?.activeElement) field = inner;
+  return field;
+})()`;
+
+/**
+ * Whether the field with the focus listens for keys and not for text, and so may build its value from them.
+ * Only the debugger can list an element's listeners.
+ */
+export async function hearsOnlyKeys(tab: LeasedTab): Promise<boolean> {
+  const objectGroup = 'reins-field';
+  const [, { result }] = await Promise.all([
+    tab.cdp('Runtime.releaseObjectGroup', { objectGroup }),
+    tab.cdp('Runtime.evaluate', { expression: FOCUSED_FIELD, objectGroup, silent: true }),
+  ]);
+  if (!result.objectId) return false;
+  const { listeners } = await tab.cdp('DOMDebugger.getEventListeners', { objectId: result.objectId });
+  const hears = (pattern: RegExp): boolean => listeners.some(({ type }) => pattern.test(type));
+  return hears(/^key(?:down|press|up)$/) && !hears(/^(?:before)?input$/);
+}
 
 export const hasManyLines = (text: string): boolean => text.split('\n', MANY_LINES).length === MANY_LINES;
 

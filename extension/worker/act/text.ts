@@ -1,6 +1,5 @@
 // The steps that work with a field's text: `fill`, `type`, `paste` and `select_text`.
 
-import type { Key } from '../../../runtime/common/keys.ts';
 import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Finding, Step, Withheld } from '../../../runtime/protocol/acting-link.ts';
 import type { Named, Target } from '../../../runtime/protocol/target.ts';
@@ -15,11 +14,14 @@ import { sendAndJudge } from './follow-up.ts';
 import { confirmAndClosePicker, editCell, type FillPart, inParts, pickDay, type SelectPart } from './opening-fields.ts';
 import { effect, type Plan } from './plan.ts';
 import { pointAt, reach } from './pointing.ts';
+import { planSecretFill } from './secret.ts';
 import { moveThumbs } from './slider.ts';
 import {
   END_OF_TEXT,
   FIELD_CHECKS,
   hasManyLines,
+  hearsOnlyKeys,
+  wakeField,
   insertText,
   keysFor,
   type Piece,
@@ -34,38 +36,13 @@ import {
 /** Longer text goes in whole, whatever the field. */
 const MAX_KEYED = 100;
 
-/** What a phone's keyboard sends beside its text. It types nothing, and wakes a page that reads its field on a key. */
-const UNIDENTIFIED: Key = { key: 'Unidentified', code: '', keyCode: 0 };
-
-const FOCUSED_FIELD = `(() => {
-  let field = document.activeElement;
-  for (let inner = field; inner; inner = (inner.shadowRoot ?? inner.contentDocument)?.activeElement) field = inner;
-  return field;
-})()`;
-
-/**
- * Whether the field with the focus listens for keys and not for text, and so may build its value from them.
- * Only the debugger can list an element's listeners.
- */
-async function hearsOnlyKeys(tab: LeasedTab): Promise<boolean> {
-  const objectGroup = 'reins-field';
-  const [, { result }] = await Promise.all([
-    tab.cdp('Runtime.releaseObjectGroup', { objectGroup }),
-    tab.cdp('Runtime.evaluate', { expression: FOCUSED_FIELD, objectGroup, silent: true }),
-  ]);
-  if (!result.objectId) return false;
-  const { listeners } = await tab.cdp('DOMDebugger.getEventListeners', { objectId: result.objectId });
-  const hears = (pattern: RegExp): boolean => listeners.some(({ type }) => pattern.test(type));
-  return hears(/^key(?:down|press|up)$/) && !hears(/^(?:before)?input$/);
-}
-
 async function piecesFor(tab: LeasedTab, frame: Frame, { kind, wasEmpty }: ArmedText, text: string): Promise<Piece[]> {
   // An editor keeps a selection of its own, and may show only part of its text.
   const selectAll = () => pressKey(tab, 'Mod+A');
   const erase = () => pressKey(tab, 'Backspace');
   const paste = () => pasteText(tab, frame, { 'text/plain': text });
   const insert = () => insertText(tab, frame, text);
-  const wake = () => tab.input.press({ modifiers: [], key: UNIDENTIFIED });
+  const wake = () => wakeField(tab);
   // That key harms nothing wherever it lands, so the focus is not checked before it.
   const insertAndWake = () => insert().then(wake);
 

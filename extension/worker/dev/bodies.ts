@@ -1,3 +1,4 @@
+import { maskKnown } from '../../../runtime/common/known-secrets.ts';
 import { maskField, maskJson, maskLoose } from '../../../runtime/common/mask-data.ts';
 import { type Body, MAX_BODY_CHARS } from '../../../runtime/protocol/developer-link.ts';
 
@@ -36,7 +37,7 @@ async function masked(text: string, type: string): Promise<string | undefined> {
 /** What may be kept of a body. Unless `raw`, that is only a shape whose secrets can be found: JSON or a form. */
 export async function keepBody(text: string, type: string, raw: boolean): Promise<Body> {
   if (text.length > MAX_READ_CHARS) return TOO_LARGE;
-  const kept = raw ? text : await masked(text, type);
+  const kept = raw ? maskKnown(text) : await masked(text, type);
   if (kept === undefined) return { dropped: `${text.length} characters that are neither JSON nor a form` };
   return { text: kept.slice(0, MAX_BODY_CHARS).toWellFormed(), cut: kept.length > MAX_BODY_CHARS };
 }

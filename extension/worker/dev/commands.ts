@@ -1,6 +1,7 @@
 import type { Handlers } from '../../../runtime/common/peer.ts';
 import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { developerMethods, unleasedDeveloperMethods } from '../../../runtime/protocol/developer-link.ts';
+import { tabHoldsSecret } from '../held-secrets.ts';
 import type { TabCommands } from '../leased-tab.ts';
 import { leases } from '../leases.ts';
 import { locate } from '../locate.ts';
@@ -23,6 +24,11 @@ export const developerCommands: TabCommands<typeof developerMethods> = {
       throw new Refusal(
         'ORIGIN_DENIED',
         `DevTools sees the whole tab, and ${closed.origin} in it is not an allowed site. Ask the person to allow it.`,
+      );
+    if (await tabHoldsSecret(tab))
+      throw new Refusal(
+        'APPROVAL_DENIED',
+        'This page holds a named secret, which a trace or a snapshot would copy. Go on to a page that does not.',
       );
     const { targetId } = (await tab.cdp('Target.getTargetInfo', {})).targetInfo;
     if (!target) return { targetId };

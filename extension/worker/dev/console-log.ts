@@ -1,5 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import * as z from 'zod';
+import { maskKnown } from '../../../runtime/common/known-secrets.ts';
 import { maskAddress, maskJson, maskLoose } from '../../../runtime/common/mask-data.ts';
 import { isSecretName } from '../../../runtime/common/secret-names.ts';
 import type { ConsoleLine } from '../../../runtime/protocol/developer-link.ts';
@@ -129,7 +130,7 @@ export class ConsoleLog {
         const address = (this.#raw ? url : maskAddress(url)).slice(0, 250);
         return `${functionName?.slice(0, 80) ?? ''} ${[address, ...place].join(':')}`.trim();
       });
-    const kept = this.#raw ? text : maskLoose(text.slice(0, MAX_MASKED));
+    const kept = this.#raw ? maskKnown(text) : maskLoose(text.slice(0, MAX_MASKED));
     this.#recording.log({ level, text: kept.slice(0, MAX_TEXT), stack });
   }
 }

@@ -5,6 +5,7 @@ import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Finding, Ready, Withheld } from '../../../runtime/protocol/acting-link.ts';
 import type { developerMethods } from '../../../runtime/protocol/developer-link.ts';
 import type { Frame } from '../frame.ts';
+import { tabHoldsSecret } from '../held-secrets.ts';
 import type { LeasedTab } from '../leased-tab.ts';
 import { locate } from '../locate.ts';
 import { pause } from '../signal.ts';
@@ -70,7 +71,7 @@ export async function prepareScript(tab: LeasedTab, aim: Aim): Promise<Ready> {
   if (!frame.allowed)
     throw new Refusal('ORIGIN_DENIED', `${frame.origin} is not an allowed site. Ask the person to allow it.`);
   const target = id === undefined ? null : await frame.call('describe', id);
-  return { target, origin: frame.origin, checks: ['origin'], risk: null };
+  return { target, origin: frame.origin, checks: ['origin'], risk: null, holdsSecret: await tabHoldsSecret(tab, frame.origin) };
 }
 
 class OutOfTime extends Error {}

@@ -3,6 +3,7 @@ import type { Named } from '../../../runtime/protocol/target.ts';
 import type { Box } from '../../page/see/box.ts';
 import type { Scene } from '../../page/see/shot.ts';
 import type { Frame } from '../frames.ts';
+import { holdsSecret } from '../held-secrets.ts';
 import type { LeasedTab } from '../leased-tab.ts';
 import { toTop } from '../locate.ts';
 import { childAt, orNothing, shownOrigin } from './subframes.ts';
@@ -35,6 +36,8 @@ export async function setStage(
   frame: Frame,
   options: { whole: boolean; labels: boolean },
 ): Promise<Stage> {
+  // So that it is covered on a site that is not its own, too.
+  await holdsSecret(frame);
   const { viewport, visible, page, slots, ...own } = await frame.call('setScene', options);
   const [secrets, labels, inner] = await Promise.all([
     Promise.all(own.secrets.map((box) => boxOnPage(frame, box))),

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
+import { holdsKnown, maskKnown } from '../../common/known-secrets.ts';
 import { logUnless } from '../../common/log.ts';
 
 const SAVE_MS = 200;
@@ -21,6 +22,12 @@ export type SavedTab = z.infer<typeof SavedTab>;
 const Contents = z.object({ version: z.literal(1), pauses: z.array(z.number()), tabs: z.array(SavedTab) });
 
 export const profileOf = (home: string): string => join(home, 'browser', 'profile');
+
+/** A tab whose address holds a named secret comes back at its site's front page. */
+function withoutSecrets(tab: SavedTab): SavedTab {
+  const url = holdsKnown(tab.url) ? (URL.parse('/', tab.url)?.href ?? 'about:blank') : tab.url;
+  return { ...tab, url, title: maskKnown(tab.title) };
+}
 
 /** What the agent's browser remembers while it is closed. Whole addresses are kept here, never in the journal. */
 export class Saved {
@@ -49,7 +56,7 @@ export class Saved {
     if (!this.#timer) return;
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    const contents = { version: 1, pauses: this.pauses, tabs: [...this.tabs.values()] };
+    const contents = { version: 1, pauses: this.pauses, tabs: [...this.tabs.values()].map(withoutSecrets) };
     try {
       mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 });
       writeFileAtomic.sync(this.#path, JSON.stringify(contents), { mode: 0o600, fsync: false });

@@ -4,6 +4,7 @@ import type { Source } from '../../../machines/step.ts';
 import { type ActorSystem, type EventOf, newAddress } from '../../actors/actor-system.ts';
 import { refusalFor } from '../../actors/refusals.ts';
 import { originOf, pageOf } from '../../common/addresses.ts';
+import { maskKnown } from '../../common/known-secrets.ts';
 import { Refusal } from '../../common/refusal.ts';
 import type { Access } from '../../policy/access.ts';
 import type { Finding, Ready, Step, Withheld } from '../../protocol/acting-link.ts';
@@ -14,7 +15,7 @@ import type { Lease } from './leases.ts';
 const JOURNALED_NAME_LENGTH = 60;
 
 function forJournal({ role, name }: Named): { role: string; name: string } {
-  return { role, name: name.slice(0, JOURNALED_NAME_LENGTH).toWellFormed() };
+  return { role, name: maskKnown(name).slice(0, JOURNALED_NAME_LENGTH).toWellFormed() };
 }
 
 interface InputStep {

@@ -23,6 +23,7 @@ export const StepArguments = z.strictObject({
   action: ActionName,
   target: targetArgument.optional(),
   value: z.union([z.string().max(MAX_TEXT), z.boolean(), z.number(), z.array(z.string()).max(100)]).optional(),
+  secret: z.string().max(100).optional().describe("for fill, in place of value: a stored secret's name"),
   to: targetArgument.optional().describe("drag's drop target"),
   text: z.string().max(MAX_TEXT).optional().describe('answer to a prompt dialog'),
   expect: Expectation.optional(),

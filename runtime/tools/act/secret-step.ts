@@ -1,4 +1,5 @@
 // The broker's part of a fill by name: which secret fits the field, the person's yes, and only then its value.
+import type { TabParams } from '../../browsers/shared/leases.ts';
 import { quote } from '../../common/quote.ts';
 import { Refusal } from '../../common/refusal.ts';
 import type { Step } from '../../protocol/acting-link.ts';
@@ -17,15 +18,25 @@ export async function secretFillFor(
   { secrets, passphrase }: SecretServices,
   signal: AbortSignal,
 ): Promise<SecretFill> {
-  const { field, origin } = await tab.send('secret.findField', { target }, signal);
+  const { field, origin } = await findField(tab, { target }, signal);
   const fitting = secrets.forOrigin(origin);
   const label = fitting.find((each) => isNamed(each, name));
   if (!label) throw notStored(name, origin, fitting);
   const pinned: Target = { by: 'ref', handle: field.handle };
   const terms = { kind: label.kind, origins: [origin] };
-  await tab.send('secret.findField', { target: pinned, terms }, signal);
+  await findField(tab, { target: pinned, terms }, signal);
   await askAtFirstUse(tab, label, { field, origin }, signal);
   return { target: pinned, secret: terms, values: [await secrets.reveal(label, origin, passphrase, signal)] };
+}
+
+async function findField(
+  tab: LeasedTab,
+  wanted: TabParams<'secret.findField'>,
+  signal: AbortSignal,
+): Promise<{ field: Named; origin: string }> {
+  const found = await tab.send('secret.findField', wanted, signal);
+  if ('code' in found) throw new Refusal(found.code, tab.say(found.why));
+  return found;
 }
 
 /** The same whether or not the name exists for another site, so that no other site's names can be found out. */

@@ -4,7 +4,8 @@ import { parseMove } from '../../common/origin.ts';
 import { Refusal } from '../../common/refusal.ts';
 import type { Finding, Ready, Withheld } from '../../protocol/acting-link.ts';
 import type { TaskKind } from '../../protocol/developer-link.ts';
-import { approveRoutine } from './approval.ts';
+import type { Question } from '../../protocol/question.ts';
+import { approveRoutine, denied } from './approval.ts';
 import type { ActionReport, LeasedTab } from './leased-tab.ts';
 
 /** `to` is an address, or back, forward or reload. */
@@ -25,13 +26,15 @@ export interface Task {
   kind: TaskKind;
   /** What the person is asked to allow. A task that only reads has none, and is not asked about. */
   request?: string;
+  /** What the person is asked, in every mode, when `locate` finds a named secret within reach. */
+  requestNearSecret?: string;
   /** Finds where it would act, when that may not be the top frame. */
   locate?(signal: AbortSignal): Promise<Ready>;
   perform(ready: Ready, signal: AbortSignal): Promise<Withheld | Finding>;
 }
 
 /** Takes work that sends no input through the action chart, so that it is approved, fenced and journaled alike. */
-export function runTask(tab: LeasedTab, { kind, request, locate, perform }: Task): Promise<ActionReport> {
+export function runTask(tab: LeasedTab, { kind, request, requestNearSecret, locate, perform }: Task): Promise<ActionReport> {
   const topOrigin = (): string => new URL(tab.url).origin;
   let approvedOn: string;
   let ready: Ready;
@@ -42,6 +45,7 @@ export function runTask(tab: LeasedTab, { kind, request, locate, perform }: Task
         await tab.requireOrigin();
         approvedOn = topOrigin();
         ready = (await locate?.(signal)) ?? { target: null, origin: approvedOn, checks: ['origin'], risk: null };
+        if (ready.holdsSecret && requestNearSecret) return askNearSecret(tab, ready.origin, requestNearSecret, signal);
         return request ? approveRoutine(tab, ready.origin, [request], signal) : { by: 'policy' };
       },
       async prepare() {
@@ -51,6 +55,13 @@ export function runTask(tab: LeasedTab, { kind, request, locate, perform }: Task
       dispatch: (signal) => perform(ready, signal),
     }),
   );
+}
+
+function askNearSecret(tab: LeasedTab, origin: string, request: string, signal: AbortSignal): Promise<Approval> {
+  const danger = 'This page holds one of your secrets, and a script can read it and disguise it so that it is not masked.';
+  const text = `On ${origin}, the agent is about to ${request}. ${danger} Allow it?`;
+  const question: Question = { kind: 'risk', text, offers: ['once'] };
+  return tab.call.access.ask({ question, origin, place: tab.place, refusal: denied(), signal });
 }
 
 export const done = (evidence: string, detail: string): Finding => ({ finding: 'effect', evidence, detail: [detail] });
