@@ -4,6 +4,7 @@ import { VERSION } from '../runtime/protocol/version.ts';
 import { register as registerInspect } from './commands/inspect.ts';
 import { register as registerJournal } from './commands/journal.ts';
 import { register as registerReplay } from './commands/replay.ts';
+import { register as registerSecret } from './commands/secret.ts';
 
 const BROWSERS = 'chrome, chromium, edge, brave, vivaldi, opera or all';
 const ACCESS_MODES = ['restricted', 'personal'];
@@ -130,6 +131,7 @@ program
   .option('--json', 'print JSON')
   .action(lazy(() => import('./commands/browser.ts')));
 
+registerSecret(program);
 registerJournal(program);
 registerReplay(program);
 registerInspect(program);

@@ -11,7 +11,17 @@ import { framesApi } from './frame-slots.ts';
 import { isBin, riskOf } from './risk/risk.ts';
 import { seeingApi } from './see/api.ts';
 
-const api = { ...seeingApi, ...actingApi, ...listApi, ...uploadApi, ...framesApi, riskOf, isBin, ...secretApi, ...companionApi };
+const api = {
+  ...seeingApi,
+  ...actingApi,
+  ...listApi,
+  ...uploadApi,
+  ...framesApi,
+  riskOf,
+  isBin,
+  ...secretApi,
+  ...companionApi,
+};
 export type PageApi = typeof api;
 
 // A later lease loads this again, and the refs of the first copy must live on.

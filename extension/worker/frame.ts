@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { reportedToCaller } from '../../runtime/common/log.ts';
 import { type KnownSecret, knownSecrets } from '../../runtime/common/known-secrets.ts';
+import { reportedToCaller } from '../../runtime/common/log.ts';
 import { isAllowed } from '../../runtime/common/origin.ts';
 import { Refusal } from '../../runtime/common/refusal.ts';
 import { Withheld } from '../../runtime/protocol/acting-link.ts';

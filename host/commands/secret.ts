@@ -5,7 +5,9 @@ const collect = (value: string, earlier: string[] = []): string[] => [...earlier
 
 export function register(program: Command): void {
   const manage = () => import('../secrets/manage.ts');
-  const secret = program.command('secret').description('store passwords and one-time codes that an agent fills by name');
+  const secret = program
+    .command('secret')
+    .description('store passwords and one-time codes that an agent fills by name');
 
   secret
     .command('set')

@@ -16,6 +16,7 @@ import { Stops } from '../journal/stops.ts';
 import { Grants } from '../policy/grants.ts';
 import { type Overrides, Policy } from '../policy/policy.ts';
 import { Questions } from '../policy/questions.ts';
+import { Secrets } from '../policy/secrets/secrets.ts';
 import { Vault } from '../policy/vault.ts';
 import { Router } from '../tools/devtools/router.ts';
 import { Companions } from './companions.ts';
@@ -40,6 +41,7 @@ export function buildParts(options: BrokerOptions) {
   const { home, overrides, launcher, viewAssets } = options;
   const policy = new Policy(home, overrides);
   const { journal, ...recovery } = openJournal(join(home, 'journal'));
+  const vault = new Vault(home);
   const stops = new Stops(home);
 
   const system = new ActorSystem(journal, recovery.recovered);
@@ -63,7 +65,8 @@ export function buildParts(options: BrokerOptions) {
     policy,
     grants,
     questions: new Questions(system),
-    vault: new Vault(home),
+    vault,
+    secrets: new Secrets(home, vault),
     profiles,
     managed,
     views,

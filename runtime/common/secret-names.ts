@@ -23,6 +23,11 @@ export const SECRET_WORDS = {
     '^(?:enter )?(?:the |your )?(?:confirmation |access |log ?in |sign ?in )?(?:code|token|código|код)$',
     '\\bdigits?\\b|\\bcode\\b.*\\b(?:sent|texted|emailed|received|app)\\b',
   ].join('|'),
+  /** Says of a field, even one that hides its text, that it is not for the password. */
+  secondFactor: '\\b(?:t?otp|2fa|mfa|two factor|one ?time|authenticator|(?:verification|authentication) code)\\b',
+  /** Codes that open no account. */
+  ordinaryCode:
+    '\\b(?:promo\\w*|coupon|voucher|discount|gift|referral|invite|post|postal|zip|area|country|product|tracking) ?(?:card )?code',
   maybeCard: '\\b(?:card|cc|pan)\\b|银行卡|信用卡',
   /** Secret as the name of a parameter or a JSON key, and ordinary words to a person. */
   protocol:

@@ -2,6 +2,7 @@ import type { ActorSystem } from '../actors/actor-system.ts';
 import type { Browsers } from '../browsers/browsers.ts';
 import { parseArguments } from '../client/arguments.ts';
 import { refusedResult } from '../client/results.ts';
+import { maskKnown } from '../common/known-secrets.ts';
 import { maskOutput } from '../common/mask.ts';
 import { LinkLost } from '../common/peer.ts';
 import { Refusal } from '../common/refusal.ts';
@@ -9,6 +10,7 @@ import { Access, type Caller } from '../policy/access.ts';
 import type { Grants } from '../policy/grants.ts';
 import type { Policy } from '../policy/policy.ts';
 import type { Questions } from '../policy/questions.ts';
+import type { Secrets } from '../policy/secrets/secrets.ts';
 import type { Vault } from '../policy/vault.ts';
 import { type ArgumentsOf, type ToolName, type ToolResult, tools } from '../protocol/tools/tools.ts';
 import * as work from './all.ts';
@@ -16,12 +18,14 @@ import type { Router } from './devtools/router.ts';
 import { Call, type TabControl } from './shared/call.ts';
 import { LeasedTab } from './shared/leased-tab.ts';
 import { describeStep, type Reply, type StepReport } from './shared/reply.ts';
+import { secretNames } from './shared/secret-names.ts';
 import { localWorkspace, type Workspace } from './shared/workspace.ts';
 
 /** What only a few tools need. Each of those names its share in its third parameter. */
 interface Services {
   providers: Router;
   vault: Vault;
+  secrets: Secrets;
   passphrase: string | undefined;
 }
 
@@ -46,20 +50,26 @@ export interface ToolRequest extends Omit<Caller, 'mask'> {
 
 type Mask = Caller['mask'];
 
+const SHOWS_PAGE: ToolName[] = ['browser_tabs', 'browser_navigate', 'browser_observe'];
+
 const WORK: { [Name in ToolName]: (call: Call, args: ArgumentsOf<Name>, services: Services) => Promise<Reply> } = work;
 
 /** Runs a tool. This is the one way out for every reply, where it becomes text and its secrets are masked. */
 export async function runTool(parts: Parts, request: ToolRequest): Promise<ToolResult> {
-  const { tool, input, signal, progress } = request;
-  const mask: Mask = tools[tool].unmasked ? (text) => text : maskOutput;
+  const { tool, input, signal } = request;
+  const { providers, vault, secrets } = parts;
+  const mask: Mask = tools[tool].unmasked ? maskKnown : maskOutput;
+  const progress = (message: string): void => request.progress(mask(message));
   const passphrase = request.passphrase || process.env.REINS_VAULT_PASSPHRASE;
   let call: Call | undefined;
   try {
+    await secrets.recall(passphrase);
     const args = parseArguments(tool, input);
     const access = new Access(parts, { ...request, mask });
     call = new Call(parts, { access, signal, progress, workspace: request.workspace ?? localWorkspace(access) });
-    const reply = await doWork(tool, call, args, { providers: parts.providers, vault: parts.vault, passphrase });
+    const reply = await doWork(tool, call, args, { providers, vault, secrets, passphrase });
     const { lease } = call;
+    if (lease) reply.lines.push(...secretNames(new LeasedTab(call, lease), secrets, SHOWS_PAGE.includes(tool)));
     if (!lease || reply.complete) return resultOf(reply, call, mask);
     const late = await new LeasedTab(call, lease).lateLines();
     const result = resultOf({ ...reply, lines: [...reply.lines.toSpliced(1, 0, ...late), ...call.notes] }, call, mask);

@@ -33,7 +33,9 @@ export function selectsSecret(): boolean {
   if (focus && isSecret(focus)) return true;
   const selection = getSelection();
   if (!selection || selection.isCollapsed) return false;
-  const ends = [selection.anchorNode, selection.focusNode].map((node) => (node instanceof Text ? node.parentNode : node));
+  const ends = [selection.anchorNode, selection.focusNode].map((node) =>
+    node instanceof Text ? node.parentNode : node,
+  );
   return ends.some((node) => holdsKnown(node?.textContent ?? '')) || holdsKnown(String(selection));
 }
 

@@ -8,8 +8,8 @@ import { elementFor, named } from '../refs.ts';
 import { PageRefusal } from '../refusal.ts';
 import { contentsToSearch, noteSecretFilled } from '../see/held-secrets.ts';
 import { secretKindOf } from '../see/secrets.ts';
-import { boxesFrom } from './code-boxes.ts';
 import { selectsSecret } from './clipboard.ts';
+import { boxesFrom } from './code-boxes.ts';
 import { findField } from './fields.ts';
 import { focused, focusLost } from './focus.ts';
 import { armedWatch, arrive, heldBack } from './gate.ts';
@@ -27,12 +27,16 @@ function findSecretField(id: number): { field: Named; origin: string } {
 function requireFit(field: Element, { kind, origins }: SecretTerms): void {
   const refuse = (code: 'ORIGIN_DENIED' | 'NOT_EDITABLE', why: string): PageRefusal =>
     new PageRefusal(code, why, { target: named(field) });
-  if (!origins.includes(origin)) throw refuse('ORIGIN_DENIED', `The field is on ${origin} now. Observe the page again.`);
+  if (!origins.includes(origin))
+    throw refuse('ORIGIN_DENIED', `The field is on ${origin} now. Observe the page again.`);
   if (secretKindOf(field) !== kind)
     throw refuse('NOT_EDITABLE', `This secret goes only into ${FIELD_FOR[kind]}. Aim at that field.`);
   const action = field.closest('form')?.getAttribute('action') ?? '';
   if (origin.startsWith('https:') && URL.parse(action, document.baseURI)?.protocol === 'http:')
-    throw refuse('ORIGIN_DENIED', 'Its form is sent over http, where anyone on the way could read it. Tell the person.');
+    throw refuse(
+      'ORIGIN_DENIED',
+      'Its form is sent over http, where anyone on the way could read it. Tell the person.',
+    );
 }
 
 /** Throws unless the field may take such a secret. */
@@ -74,4 +78,11 @@ function insertSecret(text: string, terms: SecretTerms, asKey: boolean): void {
   if (asKey) sendKey(focused() ?? field, 'keyup', text);
 }
 
-export const secretApi = { rememberSecrets, contentsToSearch, findSecretField, checkSecretField, insertSecret, selectsSecret };
+export const secretApi = {
+  rememberSecrets,
+  contentsToSearch,
+  findSecretField,
+  checkSecretField,
+  insertSecret,
+  selectsSecret,
+};

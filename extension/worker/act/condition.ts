@@ -1,3 +1,4 @@
+import { maskKnown } from '../../../runtime/common/known-secrets.ts';
 import { quote } from '../../../runtime/common/quote.ts';
 import { Refusal } from '../../../runtime/common/refusal.ts';
 import { describeFrames, isPending, type UnreadFrame } from '../../../runtime/common/unread.ts';
@@ -70,7 +71,8 @@ function isAt(url: string, pattern: string): boolean {
 
 async function check(tab: LeasedTab, { text, gone, url, target, load }: Condition): Promise<ConditionStatus> {
   const top = await tab.frames.top();
-  if (url && !(top.allowed && isAt(top.url, url))) return { unmet: ['the address is ', { address: top.url }] };
+  if (url && !(top.allowed && isAt(maskKnown(top.url), url)))
+    return { unmet: ['the address is ', { address: top.url }] };
   if (load && !(await top.call('isLoaded'))) return { unmet: ['the page is still loading'] };
   if ((load || gone) && (await top.call('hidesEverything'))) {
     return { unmet: ['the page is still loading, and keeps its content hidden'] };

@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
-import { logUnless } from '../../../runtime/common/log.ts';
 import { knownSecrets } from '../../../runtime/common/known-secrets.ts';
+import { logUnless } from '../../../runtime/common/log.ts';
 import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Finding, Step, Withheld } from '../../../runtime/protocol/acting-link.ts';
 import type { Point } from '../../../runtime/protocol/page-link.ts';

@@ -18,6 +18,7 @@ import { withExpectation } from './expectation.ts';
 import { planNavigate } from './navigate.ts';
 import type { Plan, Planner } from './plan.ts';
 import { type Assessment, assessRisk } from './risk.ts';
+import { findSecretField } from './secret.ts';
 
 const PLANNERS: Record<Step['action'], Planner> = { ...planners, navigate: planNavigate };
 
@@ -61,10 +62,10 @@ export function followSteps(tab: LeasedTab): void {
   });
 }
 
-async function plan(tab: LeasedTab, step: Step, signal: AbortSignal): Promise<Plan> {
+async function onceReady<Result>(check: () => Promise<Result>, signal: AbortSignal): Promise<Result> {
   for (const deadline = performance.now() + PASSING_MS; ; await pause(25)) {
     try {
-      return await PLANNERS[step.action](tab, step);
+      return await check();
     } catch (error) {
       if (!withheldBy(error).passing || performance.now() > deadline || signal.aborted) throw error;
     }
@@ -103,7 +104,7 @@ async function prepare(tab: LeasedTab, action: string, step: Step, signal: Abort
     const aimed = step.target?.by === 'ref' ? step.target.handle : undefined;
     const judged =
       aimed && assessRisk(tab, step, aimed).catch(logUnless(['pageGone', 'refused'], 'assess the risk ahead'));
-    const planned = await plan(tab, step, signal);
+    const planned = await onceReady(() => PLANNERS[step.action](tab, step), signal);
     const found = planned.target?.handle;
     const early = aimed && aimed.id === found?.id ? await judged : undefined;
     const assessment = early ?? (await assessRisk(tab, step, found));
@@ -182,6 +183,11 @@ export const actingCommands: TabCommands<typeof actingMethods> = {
             .catch(logUnless(['pageGone', 'refused'], 'describe a target'))) ?? null
         );
       }),
+    ),
+  'secret.findField': (tab, { target, terms }, signal) =>
+    onceReady(() => findSecretField(tab, target, terms), signal).then(
+      ({ field, origin }) => ({ field, origin }),
+      (error) => refusalFor(tab, error),
     ),
   'step.prepare': (tab, { action, step }, signal) => inTurn(tab, signal, () => prepare(tab, action, step, signal)),
   'step.dispatch': (tab, { action }, signal) => inTurn(tab, signal, () => dispatch(tab, action, signal)),

@@ -21,7 +21,6 @@ import {
   FIELD_CHECKS,
   hasManyLines,
   hearsOnlyKeys,
-  wakeField,
   insertText,
   keysFor,
   type Piece,
@@ -31,6 +30,7 @@ import {
   readCodeEditor,
   sendPieces,
   textPlan,
+  wakeField,
 } from './text-input.ts';
 
 /** Longer text goes in whole, whatever the field. */

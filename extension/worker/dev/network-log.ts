@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import { maskKnown } from '../../../runtime/common/known-secrets.ts';
 import { maskAddress } from '../../../runtime/common/mask-data.ts';
 import { KEPT_REQUESTS } from '../../../runtime/protocol/developer-link.ts';
 import type { Cdp, CdpEvent } from '../cdp.ts';
@@ -66,7 +67,7 @@ export class NetworkLog {
 
     const entry = this.#recording.add({
       method: request.method.slice(0, 20),
-      url: (this.#raw ? request.url : maskAddress(request.url)).slice(0, MAX_URL),
+      url: (this.#raw ? maskKnown(request.url) : maskAddress(request.url)).slice(0, MAX_URL),
       type,
       frame: this.#sites.isTop(frameId) ? undefined : URL.parse(documentURL)?.origin.replace(/^null$/, 'about:blank'),
       bytes: 0,

@@ -71,7 +71,13 @@ export async function prepareScript(tab: LeasedTab, aim: Aim): Promise<Ready> {
   if (!frame.allowed)
     throw new Refusal('ORIGIN_DENIED', `${frame.origin} is not an allowed site. Ask the person to allow it.`);
   const target = id === undefined ? null : await frame.call('describe', id);
-  return { target, origin: frame.origin, checks: ['origin'], risk: null, holdsSecret: await tabHoldsSecret(tab, frame.origin) };
+  return {
+    target,
+    origin: frame.origin,
+    checks: ['origin'],
+    risk: null,
+    holdsSecret: await tabHoldsSecret(tab, frame.origin),
+  };
 }
 
 class OutOfTime extends Error {}

@@ -5,6 +5,7 @@ import type { ActorSystem, Address } from '../../actors/actor-system.ts';
 import { refusalFor } from '../../actors/refusals.ts';
 import type { Scope } from '../../actors/scopes.ts';
 import { addressesOf } from '../../client/folders.ts';
+import { knownSecrets } from '../../common/known-secrets.ts';
 import type { ResultOf } from '../../common/peer.ts';
 import type { Refusal } from '../../common/refusal.ts';
 import type { Access } from '../../policy/access.ts';
@@ -111,6 +112,7 @@ export class Lease {
       guardedPorts: access.rules.guardedPorts,
       folders: browser.opensFiles ? addressesOf(access.rules.workspace) : undefined,
       afterStep,
+      secrets: knownSecrets().filter(({ origins }) => origins.length > 0),
     };
     const permitted = { ...params, permit } as z.input<(typeof workerForBroker)[Name]['params']>;
     return peer.call(method, permitted, signal).finally(() => this.requireHeld());

@@ -37,7 +37,12 @@ export class Secrets {
   }
 
   /** The password, or the current code. */
-  async reveal({ name }: SecretLabel, origin: string, passphrase: string | undefined, signal: AbortSignal): Promise<string> {
+  async reveal(
+    { name }: SecretLabel,
+    origin: string,
+    passphrase: string | undefined,
+    signal: AbortSignal,
+  ): Promise<string> {
     // The label was read without the key. What the vault has sealed decides.
     const stored = (await this.#vault.readSecrets(passphrase)).find((secret) => secret.name === name);
     if (!stored?.origins.includes(origin))

@@ -39,7 +39,10 @@ export function parseSecretOrigin(written: string): string {
 
 /** `what` names the password in a refusal. */
 export function checkPassword(password: string, what: string): void {
-  refuseIf(password.trim().length < MIN_PASSWORD, `${what} has fewer than ${MIN_PASSWORD} characters, too few to mask.`);
+  refuseIf(
+    password.trim().length < MIN_PASSWORD,
+    `${what} has fewer than ${MIN_PASSWORD} characters, too few to mask.`,
+  );
   refuseIf(password.length > MAX_VALUE, `${what} has more than ${MAX_VALUE} characters.`);
   refuseIf(/[\r\n\0]/.test(password), `${what} has more than one line, and a password field takes only one.`);
 }

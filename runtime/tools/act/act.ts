@@ -11,16 +11,18 @@ import { approveRoutine, askRisky } from '../shared/approval.ts';
 import type { Call } from '../shared/call.ts';
 import { type ActionReport, type LeasedTab, leasedTab } from '../shared/leased-tab.ts';
 import type { Reply, StepReport } from '../shared/reply.ts';
+import type { SecretServices } from '../shared/secret-names.ts';
+import { type SecretFill, secretFillFor } from './secret-step.ts';
 import { type CheckedStep, checkSteps, withFiles } from './steps.ts';
 import { stepForModel, stepForPerson } from './wording.ts';
 
-export async function run(call: Call, args: ArgumentsOf<'browser_act'>): Promise<Reply> {
+export async function run(call: Call, args: ArgumentsOf<'browser_act'>, services: SecretServices): Promise<Reply> {
   const checked = checkSteps(args.steps);
   const tab = await leasedTab(call, args.tab);
   return tab.lease.enqueue(async () => {
     const steps = await withFiles(checked, call.workspace);
     if (tab.isHeld && call.access.allows(tab.url)) await noteReturn(tab);
-    return { lines: await new Batch(tab, steps).run(), complete: true };
+    return { lines: await new Batch(tab, steps, services).run(), complete: true };
   });
 }
 
@@ -34,12 +36,14 @@ function focusAfter(step: CheckedStep, next: CheckedStep | undefined): Step['nex
 class Batch {
   readonly #tab: LeasedTab;
   readonly #steps: CheckedStep[];
+  readonly #services: SecretServices;
   readonly #reports: Array<StepReport & Pick<ActionReport, 'target'>> = [];
   readonly #looks: Array<Promise<[late: string[], changes: string[]]>> = [];
   /** The site that the person was asked about, and the element that each step was shown with. */
   #approved: { origin: string; grant?: string; targets: Map<CheckedStep, Named | null> } | undefined;
 
-  constructor(tab: LeasedTab, steps: CheckedStep[]) {
+  constructor(tab: LeasedTab, steps: CheckedStep[], services: SecretServices) {
+    this.#services = services;
     this.#tab = tab;
     this.#steps = steps;
   }
@@ -75,13 +79,20 @@ class Batch {
 
   #attempt(step: CheckedStep): Promise<ActionReport> {
     const tab = this.#tab;
-    const { action, target, to, values, text, expect } = step;
+    const { action, target, to, values, text, expect, secret } = step;
     const resolve = (written: string | undefined): Target | undefined => (written ? tab.target(written) : undefined);
     const next = focusAfter(step, this.#steps[this.#steps.indexOf(step) + 1]);
+    let secretFill: SecretFill | undefined;
+    const approve = async (signal: AbortSignal): Promise<Approval> => {
+      const approval = await this.#approve(step, signal);
+      if (secret && target)
+        secretFill = await secretFillFor(tab, { name: secret, target: tab.target(target) }, this.#services, signal);
+      return approval;
+    };
     return tab.act({
       kind: action,
-      step: () => ({ action, target: resolve(target), to: resolve(to), values, text, expect, next }),
-      approve: (risky, signal) => (risky ? askRisky(tab, action, risky, signal) : this.#approve(step, signal)),
+      step: () => ({ action, target: resolve(target), to: resolve(to), values, text, expect, next, ...secretFill }),
+      approve: (risky, signal) => (risky ? askRisky(tab, action, risky, signal) : approve(signal)),
       confirm: (ready) => this.#confirm(step, ready),
       // Observe together with the last step: one round trip fewer.
       onDispatch: () => {

@@ -2,8 +2,8 @@
 import type { TabParams } from '../../browsers/shared/leases.ts';
 import { quote } from '../../common/quote.ts';
 import { Refusal } from '../../common/refusal.ts';
-import type { Step } from '../../protocol/acting-link.ts';
 import { isNamed, type SecretLabel } from '../../policy/secrets/stored.ts';
+import type { Step } from '../../protocol/acting-link.ts';
 import type { Named, Target } from '../../protocol/target.ts';
 import { denied } from '../shared/approval.ts';
 import type { LeasedTab } from '../shared/leased-tab.ts';
@@ -58,7 +58,7 @@ async function askAtFirstUse(
   const what = `your ${kind === 'code' ? 'one-time code' : 'password'} ${quote(name)}`;
   const text = `On ${origin}, allow the agent to fill ${what} into ${field.role} ${quote(field.name, 80)}? It will not see the value.`;
   await access.ask({
-    question: { kind: 'secret', text, offers: ['once', 'conversation'] },
+    question: { kind: 'risk', text, offers: ['once', 'conversation'] },
     origin,
     place,
     once: { covers: ['secret'], secret: name, lasts: access.onceLasts },

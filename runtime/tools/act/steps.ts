@@ -15,7 +15,13 @@ export interface CheckedStep extends StepArguments {
   paths?: string[];
 }
 
-function valuesOf({ action, value, target }: StepArguments): string[] {
+function valuesOf({ action, value, target, secret }: StepArguments): string[] {
+  if (secret !== undefined) {
+    refuseIf(action !== 'fill', `Only fill takes a secret, not ${action}.`);
+    // Some models fill in every key.
+    refuseIf(value !== undefined && value !== '', 'fill takes a value or a secret, not both.');
+    return [];
+  }
   const wanted = actions[action].value;
   const values = value === undefined ? [] : [value].flat().map(String);
   const [first] = values;

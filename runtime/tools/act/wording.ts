@@ -44,6 +44,8 @@ export function stepForPerson(tab: LeasedTab, step: CheckedStep, found: Named | 
     return written ? ` ${quote(written)}` : '';
   };
   const dropTarget = step.to ? ` to${name(step.to)}` : '';
-  const values = shownValues(step).map((value) => quote(value, 200));
+  const values = step.secret
+    ? [`the secret ${quote(step.secret)}`]
+    : shownValues(step).map((value) => quote(value, 200));
   return `${step.action}${name(step.target, found)}${dropTarget}${values.length > 0 ? `: ${values.join(', ')}` : ''}`;
 }

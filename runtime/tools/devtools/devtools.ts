@@ -12,6 +12,7 @@ import { barred, done, runTask, withheld } from '../shared/task.ts';
 import { isOffered, reloads, touchesPage } from './diagnostic-tools.ts';
 import type { Diagnostics } from './diagnostics.ts';
 import type { Router } from './router.ts';
+import { deleteFilesWithSecrets } from './secrets-in-files.ts';
 import type { SidecarTool } from './sidecar.ts';
 
 const MAX_CHARS = 12_000;
@@ -83,7 +84,9 @@ export async function run(
     }
     const { backendNodeId } = await tab.send('devtools.identify', { target }, signal);
     reached = true;
+    const began = Date.now();
     const { text, failed } = await diagnostics.run(running, input, tab.url, backendNodeId);
+    call.notes.push(...(await deleteFilesWithSecrets(diagnostics.folder, began)));
     await requireWholeTab(tab, signal);
     lines = await bounded(text, running, diagnostics, call);
     if (failed) return { finding: 'mismatch', evidence: 'error', detail: ['the tool reported an error'] };

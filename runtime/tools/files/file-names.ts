@@ -2,6 +2,7 @@ import { extname, join } from 'node:path';
 import { unescape as decode } from 'node:querystring';
 import filenamify from 'filenamify';
 import { moveToFreeName } from '../../client/new-file.ts';
+import { maskKnown } from '../../common/known-secrets.ts';
 
 /** Sixty characters of any script fit the 255 bytes that file systems allow. */
 const MAX_STEM = 60;
@@ -36,7 +37,7 @@ export const stemOf = (url: string): string => lastSegment(url).replace(/\.\w{1,
 
 /** Moves a finished file into the folder, under a name that stays inside it and that no file has yet. */
 export function place(file: string, folder: string, wanted: string, extension: string): Promise<string> {
-  const clipped = [...wanted].slice(0, MAX_STEM).join('');
+  const clipped = [...maskKnown(wanted, '_')].slice(0, MAX_STEM).join('');
   const stem = filenamify(clipped, { replacement: '_' }).replace(/^[\s._-]+/, '') || 'media';
   return moveToFreeName(file, join(folder, stem + extension));
 }

@@ -34,7 +34,10 @@ export interface Task {
 }
 
 /** Takes work that sends no input through the action chart, so that it is approved, fenced and journaled alike. */
-export function runTask(tab: LeasedTab, { kind, request, requestNearSecret, locate, perform }: Task): Promise<ActionReport> {
+export function runTask(
+  tab: LeasedTab,
+  { kind, request, requestNearSecret, locate, perform }: Task,
+): Promise<ActionReport> {
   const topOrigin = (): string => new URL(tab.url).origin;
   let approvedOn: string;
   let ready: Ready;
@@ -58,7 +61,8 @@ export function runTask(tab: LeasedTab, { kind, request, requestNearSecret, loca
 }
 
 function askNearSecret(tab: LeasedTab, origin: string, request: string, signal: AbortSignal): Promise<Approval> {
-  const danger = 'This page holds one of your secrets, and a script can read it and disguise it so that it is not masked.';
+  const danger =
+    'This page holds one of your secrets, and a script can read it and disguise it so that it is not masked.';
   const text = `On ${origin}, the agent is about to ${request}. ${danger} Allow it?`;
   const question: Question = { kind: 'risk', text, offers: ['once'] };
   return tab.call.access.ask({ question, origin, place: tab.place, refusal: denied(), signal });
