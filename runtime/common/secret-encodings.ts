@@ -47,7 +47,7 @@ function textPattern(text: string): string {
   const parts = text.match(/\s+|\\+|./gsu) ?? [];
   const patternOf = (part: string): string => {
     if (part.startsWith('\\')) {
-      const backslash = anyOf([String.raw`\\`, '%(?:25){0,3}5[Cc]', '&#(?:92|[xX]5[Cc]);']);
+      const backslash = anyOf([String.raw`\\(?:u005[Cc]|x5[Cc])?`, '%(?:25){0,3}5[Cc]', '&#(?:92|[xX]5[Cc]);']);
       return `${backslash}{${part.length},${part.length * MAX_BACKSLASHES}}`;
     }
     if (/\S/.test(part)) return anyOf(formsOf(part));

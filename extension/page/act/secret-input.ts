@@ -4,6 +4,7 @@ import { keyFor } from '../../../runtime/common/keys.ts';
 import { rememberSecrets } from '../../../runtime/common/known-secrets.ts';
 import type { SecretKind, SecretTerms } from '../../../runtime/protocol/secret.ts';
 import type { Named } from '../../../runtime/protocol/target.ts';
+import { focused, focusLost } from '../focus.ts';
 import { elementFor, named } from '../refs.ts';
 import { PageRefusal } from '../refusal.ts';
 import { contentsToSearch, noteSecretFilled } from '../see/held-secrets.ts';
@@ -11,7 +12,6 @@ import { secretKindOf } from '../see/secrets.ts';
 import { selectsSecret } from './clipboard.ts';
 import { boxesFrom } from './code-boxes.ts';
 import { findField } from './fields.ts';
-import { focused, focusLost } from './focus.ts';
 import { armedWatch, arrive, heldBack } from './gate.ts';
 
 const FIELD_FOR: Record<SecretKind, string> = { password: 'a password field', code: 'a field for a one-time code' };

@@ -14,7 +14,6 @@ import { sendAndJudge } from './follow-up.ts';
 import { confirmAndClosePicker, editCell, type FillPart, inParts, pickDay, type SelectPart } from './opening-fields.ts';
 import { effect, type Plan } from './plan.ts';
 import { pointAt, reach } from './pointing.ts';
-import { planSecretFill } from './secret.ts';
 import { moveThumbs } from './slider.ts';
 import {
   END_OF_TEXT,

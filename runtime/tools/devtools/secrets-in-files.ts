@@ -1,9 +1,10 @@
 import { createReadStream } from 'node:fs';
 import { readdir, rm, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { compose } from 'node:stream';
+import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { knownIn, knownSecrets } from '../../common/known-secrets.ts';
+import { reportedToCaller } from '../../common/log.ts';
 
 /** More than the longest password takes, however it is escaped. */
 const OVERLAP = 16_384;
@@ -11,8 +12,10 @@ const OVERLAP = 16_384;
 /** One-time codes do not count: among a snapshot's millions of numbers, every code turns up. */
 async function holdsPassword(path: string): Promise<boolean> {
   const file = createReadStream(path, { highWaterMark: 2 ** 20 });
+  // A failure also ends the loop below, with its error.
+  const contents = path.endsWith('.gz') ? pipeline(file, createGunzip(), reportedToCaller) : file;
   let tail = '';
-  for await (const chunk of (path.endsWith('.gz') ? compose(file, createGunzip()) : file).setEncoding('utf8')) {
+  for await (const chunk of contents.setEncoding('utf8')) {
     const text = tail + chunk;
     if (knownIn(text).some(({ isCode }) => !isCode)) return true;
     tail = text.slice(-OVERLAP);
