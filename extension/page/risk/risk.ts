@@ -13,6 +13,7 @@ import {
   buttonsIn,
   cluesOf,
   FIELDS,
+  fieldsIn,
   headingOver,
   openDialogs,
   type Press,
@@ -211,7 +212,9 @@ function subjectOf(press: Press, risk: Risk | null, row: Element | undefined): s
     const names = selected.slice(0, 3).map(wordsOfRow).join('; ');
     return tidy(selected.length > 1 ? `${selected.length} rows: ${names}` : names);
   }
-  const words = row ? wordsOfRow(row) : '';
+  // The labels of a form do not say what it orders or publishes.
+  const isForm = risk !== 'deleting' && row !== undefined && !row.matches(ROW) && fieldsIn(row).length > 0;
+  const words = row && !isForm ? wordsOfRow(row) : '';
   return tidy((words !== press.name && words) || headingOver(control, area) || (questionsIn(proseOf(area))[0] ?? ''));
 }
 
