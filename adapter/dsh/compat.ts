@@ -1,7 +1,7 @@
-// Every difference between DSH versions, for both halves of the plugin. Features are detected; versions never compared.
+// The differences between DSH versions, for both halves of the plugin. Features are detected; versions never compared.
 import type { IncomingMessage } from 'node:http';
 import type { ClientContext, SessionList } from './client/services.ts';
-import type { Context, Message, Services, Session, SettingsScope } from './services.ts';
+import type { Context, Message, Services, Session } from './services.ts';
 import { NAMESPACE, ROUTE } from './web-link.ts';
 
 /** The preset service changed its signature in 0.1.5; the sandbox's did not. It can change in mid-conversation. */
@@ -18,11 +18,6 @@ export function showsApprovals(approval: Services['approval'], session: Session)
 export function contextMessage(summary: string, text: string): Message {
   const source = { kind: 'dsh-reins', form: 'notice', summary } as const;
   return { id: crypto.randomUUID(), role: 'user', content: [{ type: 'text', text }], source };
-}
-
-/** The helper that installed a settings section was removed in 0.1.5, so the service is called directly. */
-export function registerSettings(context: Context, schema: unknown, base: object): SettingsScope | undefined {
-  return context.get('settings')?.register?.(NAMESPACE, schema, { base });
 }
 
 /** From 0.1.5 DSH has a login. Returns the HTTP status that turns a request away. */
@@ -65,15 +60,22 @@ export function placeSettings({ slots }: ClientContext, component: unknown): voi
 /** Shows a component in the right column, until the result is called. From 0.1.5 that column has tabs. */
 export function placeColumn(context: ClientContext, component: unknown, title: string): () => void {
   const { slots } = context;
-  const leaveTabs = context.get('sidebarRightTabs')?.register({ id: NAMESPACE, kind: NAMESPACE, title });
+  const leaveTabs = context.get('sidebarRightTabs')?.register({ id: NAMESPACE, kind: NAMESPACE, title: () => title });
   // Before that it has one occupant, and a priority below DSH's own takes its place.
   const slot = leaveTabs ? { name: 'sidebar.right.pane.tab', key: NAMESPACE } : { name: 'details', priority: -1 };
   const leaveSlot = slots.inject(slot.name, () => slots.register(slot, component));
   if (leaveTabs) context.get('sidebarRight')?.openTab(NAMESPACE);
   else context.get('layout')?.openDetails();
   return () => {
+    const sidebar = context.get('sidebarRight');
+    // Only while it is in front: after a switch, the sidebar speaks of another conversation's tabs.
+    const front = sidebar?.active();
+    if (front?.kind === NAMESPACE) sidebar?.close(front.id);
     leaveSlot();
     if (leaveTabs) leaveTabs();
     else context.get('layout')?.closeDetails();
   };
 }
+
+/** The desktop app opens no window on its own origin, and hands an http address to the person's browser. */
+export const DESKTOP_ORIGIN = 'dsh-app://app';

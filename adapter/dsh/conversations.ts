@@ -9,7 +9,7 @@ import type { Context, Session, SessionEvent } from './services.ts';
 type EventType = ParamsOf<(typeof brokerForClient)['conversation.event']>['type'];
 
 const PersonsMessage = z.object({
-  source: z.object({ kind: z.literal('user') }),
+  source: z.object({ kind: z.literal('user'), clientTimeZone: z.string().optional() }),
   content: z.array(z.object({ text: z.string().optional() })),
 });
 
@@ -21,11 +21,13 @@ export const conversationNamed = (name: string): Conversation => ({ client: 'dsh
 export class Conversations {
   readonly #context: Context;
   readonly #client: BrokerClient;
+  readonly #onMessageFromPage: () => void;
   /** What the person has asked for in each open turn. */
   readonly #intents = new Map<string, Set<Intent>>();
   readonly #subagents = new Map<string, Conversation>();
 
-  constructor(context: Context, client: BrokerClient) {
+  constructor(context: Context, client: BrokerClient, onMessageFromPage: () => void) {
+    this.#onMessageFromPage = onMessageFromPage;
     this.#context = context;
     this.#client = client;
     context.on('session/event', (session, event) => this.#follow(session, event));
@@ -76,6 +78,8 @@ export class Conversations {
     if (type !== 'user/message' || isSubagent(session)) return;
     const message = PersonsMessage.safeParse(data).data;
     if (!message) return;
+    // DSH's page sends its time zone with each message. A script and headless DSH send none.
+    if (message.source.clientTimeZone) this.#onMessageFromPage();
     const asked = intentsOf(message.content.map(({ text }) => text ?? '').join('\n'));
     this.#intents.set(session.id, new Set([...(this.#intents.get(session.id) ?? []), ...asked]));
     this.#tell(this.of(session), 'person.messaged');

@@ -2,8 +2,12 @@ import * as z from 'zod';
 import type { BrokerClient } from '../../runtime/client/broker-client.ts';
 import { Refusal } from '../../runtime/common/refusal.ts';
 import { scopeAddress } from '../../runtime/protocol/client-link.ts';
+import { Language } from '../../runtime/protocol/question.ts';
 import { VERSION } from '../../runtime/protocol/version.ts';
+import type { Asking } from './asking.ts';
+import { withCommand } from './command.ts';
 import { type Conversations, conversationNamed } from './conversations.ts';
+import type { Inspector } from './inspector.ts';
 import type { EndpointHandlers } from './routes.ts';
 import type { Context } from './services.ts';
 import type { Settings } from './settings.ts';
@@ -14,7 +18,11 @@ import type { Windows } from './windows.ts';
 const id = z.string().min(1).max(200);
 const OfConversation = z.object({ conversation: id });
 const OfWindow = z.object({ window: id });
-const WindowReport = OfWindow.extend({ conversation: id.nullable(), focusedAt: z.number() });
+const WindowReport = OfWindow.extend({
+  conversation: id.nullable(),
+  focusedAt: z.number(),
+  language: Language.optional(),
+});
 const Attachment = z.object({
   attachmentId: id,
   mediaType: z.enum(['image/png', 'image/jpeg', 'image/webp']),
@@ -30,24 +38,27 @@ interface Parts {
   conversations: Conversations;
   tools: ToolSet;
   windows: Windows;
+  asking: Asking;
+  inspector: Inspector;
+  command: string;
   onWindowsChanged(): Promise<void>;
 }
 
 export function endpointsFor(parts: Parts): EndpointHandlers {
-  const { context, client, settings, conversations, tools, windows } = parts;
+  const { context, client, settings, conversations, tools, windows, asking, inspector, command } = parts;
 
   async function state(): Promise<CardState> {
     const broker = await client.request('status', null).then(
       ({ version, accessMode, browsers, rejected }) => ({
         version,
         accessMode,
-        rejected,
+        rejected: rejected.map((reason) => withCommand(reason, command)),
         browsers: browsers.map((browser) => ({ name: browser.name, version: browser.version })),
       }),
-      (error: unknown) => ({ error: Refusal.from(error).message }),
+      (error: unknown) => ({ error: withCommand(Refusal.from(error).message, command) }),
     );
     const { switches, error: settingsError } = settings;
-    return { version: VERSION, broker, switches, conflicts: tools.conflicts, settingsError };
+    return { version: VERSION, command, broker, switches, conflicts: tools.conflicts, settingsError };
   }
 
   return {
@@ -56,6 +67,17 @@ export function endpointsFor(parts: Parts): EndpointHandlers {
     async change(payload) {
       await settings.change(z.record(z.string(), z.unknown()).parse(payload));
       return state();
+    },
+    question: (payload) => asking.openIn(z.object({ callId: id }).parse(payload).callId),
+    answer(payload) {
+      const given = z.object({ id, answer: z.enum(['conversation', 'always']) }).parse(payload);
+      asking.answer(given.id, given.answer);
+      return null;
+    },
+    async inspectorLink(payload) {
+      const { conversation, at } = OfConversation.extend({ at: z.string().default('') }).parse(payload);
+      const place = new URLSearchParams({ conversation: scopeAddress(conversationNamed(conversation)), at });
+      return `${await inspector.url()}#${place}`;
     },
     async window(payload) {
       windows.report(WindowReport.parse(payload));

@@ -4,9 +4,11 @@ import { createInterface } from 'node:readline';
 /** Runs `reins inspect` from the first time that the person follows a link until the plugin unloads. */
 export class Inspector {
   readonly #cli: string;
+  readonly #command: string;
   #running: { child: ChildProcess; url: Promise<string> } | undefined;
 
-  constructor(cli: string) {
+  constructor(cli: string, command: string) {
+    this.#command = command;
     this.#cli = cli;
   }
 
@@ -21,7 +23,7 @@ export class Inspector {
       createInterface({ input: child.stdout }).once('line', resolve);
       const ended = (): void => {
         this.#running = undefined;
-        reject(new Error('The inspector did not start. Run `reins inspect` to see why.'));
+        reject(new Error(`The inspector did not start. Run \`${this.#command} inspect\` to see why.`));
       };
       child.once('error', ended).once('exit', ended);
     });

@@ -1,8 +1,8 @@
 import type { IncomingMessage } from 'node:http';
 import { BlockList, isIP } from 'node:net';
-import { buffer } from 'node:stream/consumers';
 import * as z from 'zod';
 import { loginRejection, serveThroughConnection } from './compat.ts';
+import { PANEL_PATH, signInPanel } from './panel-login.ts';
 import type { Context } from './services.ts';
 import { type Endpoints, ROUTE } from './web-link.ts';
 
@@ -12,11 +12,6 @@ export type EndpointHandlers = {
   [Name in keyof Endpoints]: (payload: unknown) => ReturnType<Endpoints[Name]> | Promise<ReturnType<Endpoints[Name]>>;
 };
 
-interface Routes {
-  endpoints: EndpointHandlers;
-  inspectorLink(query: URLSearchParams): Promise<string>;
-}
-
 const Envelope = z.object({ rpcId: z.string(), payload: z.unknown() });
 
 const loopback = new BlockList();
@@ -24,39 +19,59 @@ loopback.addSubnet('127.0.0.0', 8);
 loopback.addAddress('::1', 'ipv6');
 
 /** Serves the web half, in the envelope that DSH's own RPC client speaks. */
-export function serveRoutes(context: Context, routes: Routes): void {
+export function serveRoutes(context: Context, endpoints: EndpointHandlers): void {
   context.inject(['webServer'], (scoped) => {
     scoped.effect(() =>
       scoped.webServer.register({
         kind: 'prefix',
         path: ROUTE,
         async handler(request, response) {
-          const status = rejection(request) ?? loginRejection(context, request);
-          const reply = status ? new Response(null, { status }) : await answer(routes, await toRequest(request));
+          const reply = await replyTo(request, context, scoped.webServer.port, endpoints);
           response.writeHead(reply.status, { ...Object.fromEntries(reply.headers), 'cache-control': 'no-store' });
           response.end(await reply.text());
         },
       }),
     );
   });
-  const posts = Object.keys(routes.endpoints).map((name) => ({ name, method: 'POST' }));
+  const posts = Object.keys(endpoints).map((name) => ({ name, method: 'POST' }));
   serveThroughConnection(context, [...posts, { name: 'inspector', method: 'GET' }], (request) =>
-    answer(routes, request),
+    answer(endpoints, request),
+  );
+}
+
+async function replyTo(
+  request: IncomingMessage,
+  context: Context,
+  port: number,
+  endpoints: EndpointHandlers,
+): Promise<Response> {
+  const url = new URL(request.url ?? '', 'http://localhost');
+  // The side panel is not DSH's page and has no login yet. It brings DSH's token instead.
+  if (url.pathname === PANEL_PATH && isFromThisMachine(request)) return signInPanel(port, url.search);
+  const status = rejection(request) ?? loginRejection(context, request);
+  if (status) return new Response(null, { status });
+  if (request.method === 'GET') return answer(endpoints, new Request(url));
+  const body = await readBody(request);
+  return body ? answer(endpoints, new Request(url, { method: 'POST', body })) : new Response(null, { status: 413 });
+}
+
+function isFromThisMachine({ headers, socket }: IncomingMessage): boolean {
+  return (
+    isLoopback(URL.parse(`http://${headers.host ?? ''}`)?.hostname ?? '') && isLoopback(socket.remoteAddress ?? '')
   );
 }
 
 /** DSH checks nothing on a plugin's routes. These answer only DSH's own page, on this machine. */
-function rejection({ headers, socket, method }: IncomingMessage): number | undefined {
+function rejection(request: IncomingMessage): number | undefined {
+  const { headers, method } = request;
   const own = URL.parse(`http://${headers.host ?? ''}`);
-  if (!own || !isLoopback(own.hostname) || !isLoopback(socket.remoteAddress ?? '')) return 403;
+  if (!own || !isFromThisMachine(request)) return 403;
   if (headers.origin !== undefined && URL.parse(headers.origin)?.host !== own.host) return 403;
   // Another port on this machine is "same-site".
   if (!['same-origin', 'none'].includes(String(headers['sec-fetch-site'] ?? 'none'))) return 403;
   if (method === 'GET') return undefined;
   if (method !== 'POST') return 405;
-  if (!headers['content-type']?.startsWith('application/json')) return 415;
-  if (headers['content-length'] === undefined) return 411;
-  return Number(headers['content-length']) > MAX_BODY_BYTES ? 413 : undefined;
+  return headers['content-type']?.startsWith('application/json') ? undefined : 415;
 }
 
 function isLoopback(host: string): boolean {
@@ -65,19 +80,27 @@ function isLoopback(host: string): boolean {
   return family ? loopback.check(address, family === 6 ? 'ipv6' : 'ipv4') : host === 'localhost';
 }
 
-async function toRequest(request: IncomingMessage): Promise<Request> {
-  const body = request.method === 'POST' ? new Uint8Array(await buffer(request)) : undefined;
-  return new Request(new URL(request.url ?? '', 'http://localhost'), { method: request.method, body });
+/** Nothing, if it is too long. It is counted as it comes, since the desktop app streams it with no length. */
+async function readBody(request: IncomingMessage): Promise<Blob | undefined> {
+  const chunks: Array<Uint8Array<ArrayBuffer>> = [];
+  let bytes = 0;
+  for await (const chunk of request.iterator({ destroyOnReturn: false })) {
+    bytes += chunk.length;
+    if (bytes > MAX_BODY_BYTES) return undefined;
+    chunks.push(chunk);
+  }
+  return new Blob(chunks);
 }
 
-async function answer({ endpoints, inspectorLink }: Routes, request: Request): Promise<Response> {
+async function answer(endpoints: EndpointHandlers, request: Request): Promise<Response> {
   const { pathname, searchParams } = new URL(request.url);
   const name = pathname.slice(ROUTE.length + 1);
   if (request.method === 'GET' && name === 'inspector') {
-    return inspectorLink(searchParams).then(
-      (location) => Response.redirect(location, 303),
-      (error: Error) => new Response(error.message, { status: 502 }),
-    );
+    try {
+      return Response.redirect(await endpoints.inspectorLink(Object.fromEntries(searchParams)), 303);
+    } catch (error) {
+      return new Response((error as Error).message, { status: 502 });
+    }
   }
   if (request.method !== 'POST' || !Object.hasOwn(endpoints, name)) return new Response(null, { status: 404 });
   const envelope = Envelope.safeParse(await request.json().catch(() => undefined));

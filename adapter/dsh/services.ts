@@ -72,6 +72,7 @@ export interface Services {
     readImage(attachment: Attachment): Promise<{ data: Uint8Array }>;
   };
   connection: {
+    authenticatedUrl?(base: string): string;
     requestRejection?(request: IncomingMessage): number | undefined;
     fetch?: {
       register(route: {
@@ -86,6 +87,8 @@ export interface Services {
     resolveModelInfo(provider: string, model: string, signal: AbortSignal): Promise<{ inputModalities?: string[] }>;
   };
   loader: { await(): Promise<unknown> };
+  profileContext: { home: string };
+  workingDirectory: { get(session: Session): string };
   sandboxPolicy: { resolve(subject: { session: Session }): { mode: string } };
   settings: { register?(namespace: string, schema: unknown, options: { base: object }): SettingsScope };
   skills: { register(skill: { name: string; description: string; content: string; source: 'bundled' }): Dispose };

@@ -1,9 +1,29 @@
 // What the plugin's two halves say to each other. The web half imports nothing else from the server's side.
+import type { Language, Wording } from '../../runtime/common/languages.ts';
 import type { AccessMode } from '../../runtime/protocol/client-link.ts';
+import type { Yes } from '../../runtime/protocol/question.ts';
 import type { Switches } from './switches.ts';
 
 export const NAMESPACE = 'reins';
 export const ROUTE = `/api/${NAMESPACE}`;
+
+/** Goes before each tool's name while another plugin has one of the usual names. */
+export const TOOL_PREFIX = `${NAMESPACE}_`;
+
+export const ANSWER_LABELS: Record<Yes | 'no', Wording> = {
+  once: { en: 'Allow once', zh: '允许一次' },
+  conversation: { en: 'Allow for this conversation', zh: '本次对话内允许' },
+  always: { en: 'Always allow', zh: '始终允许' },
+  no: { en: 'Reject', zh: '拒绝' },
+};
+
+export type WiderYes = Exclude<Yes, 'once'>;
+
+/** A question that waits in DSH's prompt, with the answers that the prompt lacks. */
+export interface OpenQuestion {
+  id: string;
+  offers: WiderYes[];
+}
 
 export interface Attachment {
   attachmentId: string;
@@ -34,11 +54,14 @@ export interface WindowReport {
   conversation: string | null;
   /** When the person last turned to this window, or 0 if they never have. */
   focusedAt: number;
+  language?: Language;
 }
 
 /** The card's state. It holds no secret and says nothing of any tab. */
 export interface CardState {
   version: string;
+  /** What to type in place of `reins`. */
+  command: string;
   broker:
     | { error: string }
     | { version: string; accessMode: AccessMode; browsers: { name: string; version: string }[]; rejected: string[] };
@@ -52,6 +75,10 @@ export interface Endpoints {
   state(payload: null): CardState;
   change(payload: Partial<Switches>): CardState;
   conflicted(payload: null): boolean;
+  question(payload: { callId: string }): OpenQuestion | null;
+  answer(payload: { id: string; answer: WiderYes }): null;
+  /** The inspector's address, for a page that cannot open a link to its own origin. */
+  inspectorLink(payload: { conversation: string; at: string }): string;
   window(payload: WindowReport): null;
   closed(payload: { window: string }): null;
   /** Ids only. The header finds their titles in the conversation itself. */

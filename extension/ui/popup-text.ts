@@ -10,7 +10,8 @@ const english = {
   connected: SHARED_TEXT.en.connected,
   disconnected: SHARED_TEXT.en.disconnected,
   modes: { restricted: 'restricted mode', personal: 'personal mode' },
-  noBroker: 'Reins starts with the first agent that needs it. If one is running, try “reins doctor”.',
+  noBroker:
+    'Reins starts with the first agent that needs it. If one is running, try “reins doctor”, or in DSH see Settings > Plugins > Reins.',
   stop: SHARED_TEXT.en.stop,
   stopAll: 'Stop all',
   resume: 'Resume',
@@ -98,7 +99,8 @@ const chinese: typeof english = {
   connected: SHARED_TEXT.zh.connected,
   disconnected: SHARED_TEXT.zh.disconnected,
   modes: { restricted: '受限模式', personal: '个人模式' },
-  noBroker: 'Reins 会随第一个需要它的智能体启动。若已有智能体在运行，请执行“reins doctor”。',
+  noBroker:
+    'Reins 会随第一个需要它的智能体启动。若已有智能体在运行，请执行“reins doctor”，或查看 DSH 的“设置 > 插件 > Reins”。',
   stop: SHARED_TEXT.zh.stop,
   stopAll: '全部停止',
   resume: '恢复',

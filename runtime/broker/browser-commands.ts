@@ -38,7 +38,8 @@ export function browserCommands({
     'view.address': (asked) =>
       views.addressOf({
         scope: asked && scopes.rootOf(scopeAddress({ client: 'dsh', name: asked.conversation })),
-        embedder: asked && new URL(asked.embedder).origin,
+        // The desktop app's own scheme has no origin that `URL` knows of.
+        embedder: asked?.embedder.startsWith('http') ? new URL(asked.embedder).origin : (asked?.embedder ?? null),
       }),
   };
 }

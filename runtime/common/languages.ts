@@ -1,8 +1,18 @@
 // The languages of Reins' own pages, and the sentences that more than one of those pages shows.
 
+export const LANGUAGES = ['en', 'zh'] as const;
+export type Language = (typeof LANGUAGES)[number];
+
+/** One thing to say to a person, in each language. Whoever shows it picks the reader's. */
+export type Wording = Record<Language, string>;
+
+/** Chinese if any of these language tags is. */
+export const languageOf = (...tags: Array<string | undefined>): Language =>
+  tags.some((tag) => tag?.startsWith('zh')) ? 'zh' : 'en';
+
 /** Picks the text for a language tag such as `zh-CN`. Every language but Chinese gets English. */
 export function inLanguage<Text>(language: string, texts: { en: Text; zh: Text }): Text {
-  return language.startsWith('zh') ? texts.zh : texts.en;
+  return texts[languageOf(language)];
 }
 
 const en = {

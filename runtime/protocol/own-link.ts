@@ -68,7 +68,9 @@ export const ownClientMethods = {
   },
   /** A live view's address: of one DSH conversation, for a page of `embedder` to frame, or else of every tab. */
   'view.address': {
-    params: z.object({ conversation: z.string(), embedder: z.url({ protocol: /^https?$/ }) }).nullable(),
+    params: z
+      .object({ conversation: z.string(), embedder: z.url({ protocol: /^https?$/ }).or(z.literal('dsh-app://app')) })
+      .nullable(),
     result: z.string(),
   },
 } satisfies Methods;

@@ -1,4 +1,7 @@
 import * as z from 'zod';
+import { LANGUAGES } from '../common/languages.ts';
+
+export const Language = z.enum(LANGUAGES);
 
 const Yes = z.enum(['once', 'conversation', 'always']);
 export type Yes = z.infer<typeof Yes>;
@@ -11,6 +14,8 @@ export const Question = z.object({
   text: z.string(),
   /** The ways to say yes, narrowest first. */
   offers: z.array(Yes),
+  /** For a client that cannot tell which language the person reads. */
+  browserLanguage: Language.optional(),
 });
 export type Question = z.infer<typeof Question>;
 

@@ -243,7 +243,7 @@ test('on a first run the card gives set-up steps that work, and names a clash of
 
   await expect
     .poll(() => textOf(page, '.reins-card [role=alert]'))
-    .toMatch(/already has the tools browser_tabs.*Remove/);
+    .toMatch(/already has the tools browser_tabs.*reins_/);
   const [, ...setup] = (await page.$eval('.reins-card ol code', (code) => code.textContent)).split(' ');
   const help = await run(inject('dsh').bin, [...setup, '--help'], { env: { ...home.env, DSH_HOME: fresh.home } });
   expect(help.stdout).toContain('Usage: reins setup');

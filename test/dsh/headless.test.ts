@@ -56,10 +56,11 @@ test('headless DSH cannot ask, so the extension does; its text-only model gets a
   expect(JSON.stringify(turn.body())).not.toContain('data:image/');
 });
 
-test('when another plugin takes a tool name, even later than us, DSH boots and keeps that tool', async () => {
+test('when another plugin takes a tool name, even later than us, DSH keeps that tool, and ours work under a prefix', async () => {
   const { turn } = await startHeadless(stack, 'Hello', { rows: [rivalRow(stack)] });
 
   expect(turn.tools().filter((name) => name.startsWith('browser_'))).toEqual(['browser_tabs']);
-  expect(turn.said('system').join()).not.toContain('browser_act');
+  expect(turn.said('system').join()).toContain('one reins_browser_act');
+  expect(await turn.call('reins_browser_observe')).toMatch(/^refused NOT_CLAIMED.* reins_browser_tabs/);
   expect(await turn.call('browser_tabs')).toBe('the rival answers');
 });

@@ -25,12 +25,12 @@ const english = {
   setUpWait: 'Keep the browser open. This card turns green when it connects.',
   setUpDoctor: 'Already done that? Start the browser, or run',
   conflict: (names: string) =>
-    `Another plugin already has the tools ${names}, so Reins offers none. Remove or disable one of the two plugins, then restart DSH.`,
+    `Another plugin already has the tools ${names}, so the names of Reins' tools start with reins_. They work as usual.`,
   badSettings:
-    'The "reins" section of settings.yaml is invalid, so the tools are off. Correct it, or change any switch to rewrite it.',
+    'The saved switches ("reins" in settings.yaml, or reins.json) are invalid, so the tools are off. Correct them, or change any switch to rewrite them.',
   approval: 'Approval',
   modes: {
-    saved: ['As saved in Reins', 'Follows what you chose in reins setup.'],
+    saved: ['As saved in Reins', 'Follows what you chose when you set Reins up.'],
     'per-action': ['Every action', 'Asks before each action or batch.'],
     'per-lease': ['Once a tab', 'Asks once each time that the agent takes a tab.'],
     trusted: ['Trusted sites', 'Does not ask on the sites in trustedOrigins.'],
@@ -62,6 +62,11 @@ const english = {
     interrupted: 'You have',
     handedOff: 'Your turn in',
     blocked: 'Blocked in',
+  },
+  fewerQuestions: 'To be asked less on this site:',
+  offerHints: {
+    conversation: 'This site and ordinary steps on it, until this conversation ends. Risky steps still ask.',
+    always: 'This site, your tabs on it and ordinary steps there, in every conversation. Risky steps still ask.',
   },
   inspect: 'Inspect',
   working: 'working…',
@@ -112,12 +117,12 @@ const chinese: Words = {
   setUpLoad: '打开 chrome://extensions，开启“开发者模式”，点击“加载已解压的扩展程序”，选择上一步输出的文件夹。',
   setUpWait: '保持浏览器开启。连接成功后，这里会变成绿色。',
   setUpDoctor: '已经设置过？请启动浏览器，或运行',
-  conflict: (names) =>
-    `另一个插件已占用工具 ${names}，因此 Reins 未提供任何工具。请移除或停用其中一个插件，然后重启 DSH。`,
-  badSettings: 'settings.yaml 中的 reins 配置无效，工具已关闭。请修正它，或更改任一开关来重写。',
+  conflict: (names) => `另一个插件已占用工具 ${names}，因此 Reins 的工具名以 reins_ 开头，用法不变。`,
+  badSettings:
+    '保存的开关（settings.yaml 中的 reins，或 reins.json）无效，工具已关闭。请修正它，或更改任一开关来重写。',
   approval: '审批',
   modes: {
-    saved: ['沿用 Reins 的设置', '使用你在 reins setup 中的选择。'],
+    saved: ['沿用 Reins 的设置', '使用你设置 Reins 时的选择。'],
     'per-action': ['每次操作', '每个操作或每批操作之前询问。'],
     'per-lease': ['每个标签页一次', '智能体每次接管标签页时询问一次。'],
     trusted: ['信任的网站', '在 trustedOrigins 列出的网站上不询问。'],
@@ -146,6 +151,11 @@ const chinese: Words = {
     interrupted: '你已接管',
     handedOff: '等你操作',
     blocked: '受阻于',
+  },
+  fewerQuestions: '在此网站上少问几次：',
+  offerHints: {
+    conversation: '允许此网站及其上的普通操作，直到本次对话结束。有风险的操作仍会询问。',
+    always: '在所有对话中允许此网站、你在其上的标签页和普通操作。有风险的操作仍会询问。',
   },
   inspect: '检查',
   working: '进行中…',

@@ -21,6 +21,9 @@ class Boundary extends Component<{ fallback: string; children: ReactNode }, { fa
   }
 }
 
+export const localeOf = (context: ClientContext): string =>
+  context.get('locale')?.getSnapshot().active ?? navigator.language;
+
 /** Gives a component the server and the person's language, and keeps its faults out of DSH's page. */
 export function framed<Props>(
   context: ClientContext,
@@ -28,7 +31,7 @@ export function framed<Props>(
   View: ComponentType<Props & Supplied>,
 ): ComponentType<Props> {
   const subscribe = (listener: () => void): (() => void) => context.get('locale')?.subscribe?.(listener) ?? (() => {});
-  const language = (): string => context.get('locale')?.getSnapshot().active ?? navigator.language;
+  const language = (): string => localeOf(context);
   return function Framed(props) {
     const words = wordsFor(useSyncExternalStore(subscribe, language));
     return (

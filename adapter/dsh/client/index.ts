@@ -1,7 +1,7 @@
 import { dropSecondClicks } from '../../../runtime/common/press-guard.ts';
 import { CONTROLS_MARK } from '../../../runtime/protocol/page-link.ts';
 import { placeSettings } from '../compat.ts';
-import { NAMESPACE } from '../web-link.ts';
+import { NAMESPACE, TOOL_PREFIX } from '../web-link.ts';
 import { Card } from './card.tsx';
 import { TOOL_NAMES } from './dsh-text.ts';
 import { framed } from './frame.tsx';
@@ -41,17 +41,17 @@ function addStyles(): () => void {
 async function addRows(context: ClientContext, server: Server): Promise<void> {
   // Where another plugin has these names, the calls are its own and so are their rows.
   const conflicted = await server('conflicted', null).catch(() => false);
-  if (conflicted) return;
+  const keys = TOOL_NAMES.flatMap((name) => (conflicted ? [TOOL_PREFIX + name] : [TOOL_PREFIX + name, name]));
   const row = framed(context, server, Row);
   attempt('rows', () => {
-    for (const key of TOOL_NAMES) fill(context, { name: 'tool.call.toolview', key }, row);
+    for (const key of keys) fill(context, { name: 'tool.call.toolview', key }, row);
   });
 }
 
 function guardPresses(): () => void {
   const removal = new AbortController();
   dropSecondClicks(
-    '.reins-held button, .reins-watch, .reins-live button, .reins-card :is(input[type=checkbox], label)',
+    '.reins-offers button, .reins-held button, .reins-watch, .reins-live button, .reins-card :is(input[type=checkbox], label)',
     removal.signal,
   );
   return () => removal.abort();

@@ -3,8 +3,6 @@ import type { ReactNode } from 'react';
 import type { CardState } from '../web-link.ts';
 import type { Words } from './dsh-text.ts';
 
-const command = (name: string): ReactNode => <code>dsh plugin --profile web exec reins {name}</code>;
-
 function Link(props: { name: string; health: 'good' | 'bad' | 'off'; children: ReactNode }): ReactNode {
   return (
     <div className="reins-link" data-health={props.health}>
@@ -17,6 +15,7 @@ function Link(props: { name: string; health: 'good' | 'bad' | 'off'; children: R
 /** Each link of the chain, with the fix for the first that is broken. */
 export function Links({ state, words }: { state: CardState; words: Words }): ReactNode {
   const { broker, version, switches } = state;
+  const command = (name: string): ReactNode => <code>{`${state.command} ${name}`}</code>;
   if ('error' in broker) {
     return (
       <dl className="reins-links">

@@ -1,8 +1,10 @@
 /** @jsxImportSource react */
-import { type ReactNode, useEffect, useState } from 'react';
+import { type MouseEvent, type ReactNode, useEffect, useState } from 'react';
+import { DESKTOP_ORIGIN } from '../compat.ts';
 import { type Attachment, ROUTE, type RowMeta } from '../web-link.ts';
 import type { Words } from './dsh-text.ts';
 import type { Supplied } from './frame.tsx';
+import { Offers } from './offers.tsx';
 import type { SessionProps, ToolBlock } from './services.ts';
 
 // No page text can start a line with one of these words.
@@ -46,12 +48,24 @@ export function Row({ toolName, block, sessionId, server, words }: RowProps): Re
   const meta = metaOf(block);
   const text = block.content?.map((part) => part.text ?? '').join('\n');
   const outcomes = [...(text ?? '').matchAll(OUTCOME_LINE)];
-  const link = meta && `${ROUTE}/inspector?${new URLSearchParams({ conversation: sessionId, at: String(meta.at) })}`;
+  const place = { conversation: sessionId, at: String(meta?.at) };
+  const link = meta && `${ROUTE}/inspector?${new URLSearchParams(place)}`;
+  const [fault, setFault] = useState<string>();
+
+  function inspect(event: MouseEvent): void {
+    if (location.origin !== DESKTOP_ORIGIN) return;
+    event.preventDefault();
+    server('inspectorLink', place).then(
+      (address) => window.open(address, '_blank', 'noreferrer'),
+      (error: Error) => setFault(error.message),
+    );
+  }
+
   return (
     <div className="reins-row" data-tool={toolName}>
       <details>
         <summary>
-          <strong>{words.tools[toolName.replace('browser_', '') as keyof Words['tools']]}</strong>
+          <strong>{words.tools[toolName.replace(/^.*browser_/, '') as keyof Words['tools']]}</strong>
           <span className="reins-subject">{subjectOf(block)}</span>
           {meta?.tab && (
             <span className="reins-site" title={meta.tab.title}>
@@ -60,13 +74,15 @@ export function Row({ toolName, block, sessionId, server, words }: RowProps): Re
           )}
           {text === undefined && <span className="reins-muted">{words.working}</span>}
           {link && (
-            <a href={link} target="_blank" rel="noreferrer">
+            <a href={link} target="_blank" rel="noreferrer" onClick={inspect}>
               {words.inspect}
             </a>
           )}
         </summary>
         <pre>{text ?? block.argsRaw}</pre>
       </details>
+      {text === undefined && block.callId && <Offers callId={block.callId} server={server} words={words} />}
+      {fault && <div className="reins-step">{fault}</div>}
       {outcomes.map(({ 1: outcome, 2: detail, index }) => (
         <div key={index} className="reins-step">
           <span className="reins-outcome" data-outcome={outcome}>

@@ -7,6 +7,7 @@ export interface SessionList {
 
 /** A tool call while it runs, or its result. */
 export interface ToolBlock {
+  callId?: string;
   argsRaw?: string;
   call?: { argsRaw: string } | null;
   content?: readonly { type: string; text?: string }[];
@@ -30,8 +31,14 @@ export interface ClientContext {
   connection: { rpc: { call(channel: string, endpoint: string, payload: unknown): Promise<RpcResult> } };
   get(name: 'locale'): { getSnapshot(): { active?: string }; subscribe?(listener: () => void): () => void } | undefined;
   get(name: 'layout'): { openDetails(): void; closeDetails(): void } | undefined;
-  get(name: 'sidebarRight'): { openTab(kind: string): void } | undefined;
-  get(name: 'sidebarRightTabs'): { register(tab: { id: string; kind: string; title: string }): () => void } | undefined;
+  get(
+    name: 'sidebarRight',
+  ):
+    | { openTab(kind: string): void; active(): { id: string; kind: string } | undefined; close(id: string): void }
+    | undefined;
+  get(
+    name: 'sidebarRightTabs',
+  ): { register(tab: { id: string; kind: string; title(): string }): () => void } | undefined;
   effect(start: () => () => void): void;
   inject(names: string[], use: (context: ClientContext) => void): void;
 }

@@ -1,5 +1,7 @@
+import { languageOf } from '../../../runtime/common/languages.ts';
 import { currentConversation } from '../compat.ts';
 import { ROUTE } from '../web-link.ts';
+import { localeOf } from './frame.tsx';
 import type { Server } from './server.ts';
 import type { ClientContext } from './services.ts';
 
@@ -7,7 +9,8 @@ import type { ClientContext } from './services.ts';
 const REPEAT_MS = 2000;
 
 /** Tells the server which conversation this window shows, and when the person last turned to it. */
-export function reportVisibility({ sessions }: ClientContext, server: Server): () => void {
+export function reportVisibility(context: ClientContext, server: Server): () => void {
+  const { sessions } = context;
   const id = crypto.randomUUID();
   const leaving = new AbortController();
   let focusedAt = document.hasFocus() ? Date.now() : 0;
@@ -29,7 +32,7 @@ export function reportVisibility({ sessions }: ClientContext, server: Server): (
     const conversation = shown();
     if (conversation === undefined) return;
     reported = conversation;
-    const payload = { window: id, conversation, focusedAt };
+    const payload = { window: id, conversation, focusedAt, language: languageOf(localeOf(context)) };
     sending = sending
       .then(() => server('window', payload))
       .catch((error) => console.warn('Reins was not told which conversation is shown:', error));

@@ -89,7 +89,7 @@ function Panel(props: { windowId: number; address: string }): VNode | null {
       {editing && (
         <AddressForm
           saved={saved}
-          automatic={automatic}
+          automatic={new URL(automatic).origin}
           onSaved={(next) => {
             setSaved(next);
             setEditing(false);

@@ -6,7 +6,7 @@ const english = {
   linkFixes: {
     connected: 'This browser is connected to Reins.',
     bridgeOff: 'Switch it on in DSH, under Settings > Plugins > Reins.',
-    disconnected: 'Start DSH. If this stays, run reins doctor.',
+    disconnected: 'Start DSH. If this stays, its Settings > Plugins > Reins names the fix.',
   },
   held: (tabs: number) => (tabs === 1 ? '1 tab held' : `${tabs} tabs held`),
   point: 'Point',
@@ -38,7 +38,7 @@ const chinese: typeof english = {
   linkFixes: {
     connected: '此浏览器已连接到 Reins。',
     bridgeOff: '请在 DSH 的“设置 > 插件 > Reins”中开启。',
-    disconnected: '请启动 DSH。若仍未连接，请运行 reins doctor。',
+    disconnected: '请启动 DSH。若仍未连接，请查看它的“设置 > 插件 > Reins”。',
   },
   held: (tabs) => `${tabs} 个标签页使用中`,
   point: '指给它看',
