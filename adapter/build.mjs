@@ -14,6 +14,9 @@ export default function buildAdapter() {
       format: 'esm',
       target: 'node20.19',
       external: ['@deepseek-ai/*'],
+      // Bundled CommonJS libraries still use __filename, and require() for Node's own modules.
+      define: { __filename: 'import.meta.filename' },
+      banner: { js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);" },
     }),
     // DSH loads a client as one classic script that registers a CommonJS factory under the package's name.
     build({

@@ -63,7 +63,6 @@ test('answered "once", the three-page form costs five questions, each step on a 
       const shown = () => ui.$eval('[data-approval-scroll]', (prompt) => prompt.innerText).catch(() => '');
       await expect.poll(shown).toMatch(/\n1\. .*Name.*\n2\. .*Newsletter.*\n3\. /);
       await ui.waitForSelector('.reins-offers');
-      await ui.screenshot({ path: '/tmp/grants/prompt.png' }); // SHOT
     }
     await prompt.allow();
   });
