@@ -27,7 +27,9 @@ async function play(stack, app, name, job) {
   await agent.endTurn();
   const questions = agent.asked.map((question) => `Asked: ${question}`);
   writeFileSync(join(TRANSCRIPTS, `${name}.txt`), [job.goal, '', ...model.transcript, ...questions].join('\n'));
-  await page.screenshot({ path: join(TRANSCRIPTS, `${name}.png`) });
+  // The last step may have left the page loading, and the picture is no part of the verdict.
+  const noPicture = (error) => console.error(`No last screen of ${name}: ${error.message}`);
+  await page.screenshot({ path: join(TRANSCRIPTS, `${name}.png`) }).catch(noPicture);
   await page.close();
   return { ...result, ...model.tally, questions: questions.length };
 }

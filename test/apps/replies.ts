@@ -20,7 +20,7 @@ const plain = (name) => name.replace(/^[^\p{L}\p{N}]+|[^\p{L}\p{N}]+$/gu, '').to
 const isName = (shown, name) => (name instanceof RegExp ? name.test(shown) : plain(shown) === plain(name));
 const isCalled = (line, name) => line.names.some((shown) => isName(shown, name));
 
-function findIn(reply, { roles, name, after, nth = 0 }) {
+function findIn(reply, { roles, name, after, nth = 0 }, known) {
   const start = after ? reply.findIndex((line) => line.content.includes(after)) : 0;
   if (start < 0) return undefined;
   const lines = reply.slice(start);
@@ -35,7 +35,7 @@ function findIn(reply, { roles, name, after, nth = 0 }) {
   if (label < 0) return undefined;
   // A control that has no name of its own is known by the label just above it.
   if (roles) return lines.slice(label + 1, label + 4 + nth).filter(fits)[nth];
-  const isUnique = reply.filter((line) => isCalled(line, name)).length === 1;
+  const isUnique = known.filter((line) => isCalled(line, name)).length === 1;
   return isUnique ? { ...lines[label], text: lines[label].names.findLast((shown) => isName(shown, name)) } : undefined;
 }
 
@@ -61,7 +61,8 @@ export class Replies {
 
   /** A ref, `text=…` for text that has none, or undefined. */
   find(target) {
-    const line = this.#replies.map((reply) => findIn(reply, target)).find(Boolean);
+    const known = this.#replies.flat().filter((line) => !line.gone);
+    const line = this.#replies.map((reply) => findIn(reply, target, known)).find(Boolean);
     return line && !line.gone ? (line.ref ?? `text=${line.text}`) : undefined;
   }
 }

@@ -60,6 +60,13 @@ async function serve([program, ...args], { port, folder, env = process.env, read
   return { origin, folder, api, close };
 }
 
+/** Runs one statement on an SQLite file, and returns its rows as arrays. Node 20 has no SQLite of its own. */
+function rowsIn(file, sql) {
+  const script = `import json, sqlite3, sys
+print(json.dumps(sqlite3.connect(sys.argv[1], isolation_level=None).execute(sys.argv[2]).fetchall()))`;
+  return JSON.parse(execFileSync('/usr/bin/python3', ['-c', script, file, sql], { encoding: 'utf8' }));
+}
+
 export const GITEA_USER = { name: 'ada', password: 'test-pass-123' };
 
 export async function startGitea(folder) {
@@ -160,4 +167,61 @@ export async function startTiddlyWiki(folder) {
   execFileSync(process.execPath, [program, folder, '--init', 'server']);
   const command = [process.execPath, program, folder, '--listen', `host=${HOST}`, `port=${port}`];
   return serve(command, { port, folder, readyPath: '/status', headers: { 'x-requested-with': 'TiddlyWiki' } });
+}
+
+export const DJANGO_USER = { name: 'ada', password: 'test-pass-123' };
+
+/** Django's admin site, with the groups "Diggers" and "Pickers". `rows` runs SQL on its database. */
+export async function startDjango(folder) {
+  const python = '/usr/bin/python3';
+  fromDebian(['python3-django'], ['/usr/lib/python3/dist-packages/django']);
+  const port = await freePort();
+  const env = { ...process.env, DJANGO_SUPERUSER_PASSWORD: DJANGO_USER.password };
+  const run = (...args) => execFileSync(python, args, { cwd: folder, env, encoding: 'utf8' });
+  run('-m', 'django', 'startproject', 'garden', '.');
+  run('manage.py', 'migrate');
+  run('manage.py', 'createsuperuser', '--noinput', '--username', DJANGO_USER.name, '--email', 'ada@example.test');
+  const rows = (sql) => rowsIn(join(folder, 'db.sqlite3'), sql);
+  rows(`insert into auth_group (name) values ('Diggers'), ('Pickers')`);
+  const command = [python, 'manage.py', 'runserver', '--noreload', `${HOST}:${port}`];
+  return { rows, ...(await serve(command, { port, folder, readyPath: '/admin/login/' })) };
+}
+
+/** Adminer on the SQLite file plants.db, which any password opens. `rows` runs SQL on that. */
+export async function startAdminer(folder) {
+  const code = '/usr/share/adminer';
+  fromDebian(['adminer', 'php-cli', 'php-sqlite3', 'python3'], [code, '/usr/bin/php', '/usr/share/doc/php-sqlite3']);
+  const port = await freePort();
+  const rows = (sql) => rowsIn(join(folder, 'plants.db'), sql);
+  rows('create table plants (id integer primary key, name text, height integer)');
+  rows(`insert into plants (name, height) values ('Fern', 40), ('Rose', 90), ('Moss', 2)`);
+  write(
+    join(folder, 'index.php'),
+    `<?php function adminer_object() {
+      include_once '${code}/plugins/plugin.php';
+      include_once '${code}/plugins/version-noverify.php';
+      class AnyPassword { function login() { return true; } function credentials() { return ['', '', '']; } }
+      return new AdminerPlugin([new AdminerVersionNoverify(), new AnyPassword()]);
+    }
+    include '${code}/adminer.php';`,
+  );
+  return { rows, ...(await serve(['php', '-S', `${HOST}:${port}`], { port, folder })) };
+}
+
+/** Mailpit, with three messages in its inbox. */
+export async function startMailpit(folder) {
+  const bin = fromCondaForge('mailpit', ['mailpit=1.30.1']);
+  const port = await freePort();
+  const command = [
+    ...['mailpit', '--disable-version-check', '--block-remote-css-and-fonts', '--smtp-disable-rdns'],
+    `--listen=${HOST}:${port}`,
+    `--smtp=${HOST}:${await freePort()}`,
+    `--database=${join(folder, 'mail.db')}`,
+  ];
+  const app = await serve(command, { port, folder, env: environment(folder, bin), readyPath: '/readyz' });
+  for (const Subject of ['Seed order', 'Frost warning', 'Win a tractor']) {
+    const people = { From: { Email: 'shop@example.test' }, To: [{ Email: 'ada@example.test' }] };
+    await app.api('/api/v1/send', { ...people, Subject, HTML: `<p>${Subject}: the reference is 4417.</p>` });
+  }
+  return app;
 }

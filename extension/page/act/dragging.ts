@@ -1,8 +1,9 @@
+import type { Phrase } from '../../../runtime/protocol/acting-link.ts';
 import type { Point } from '../../../runtime/protocol/page-link.ts';
 import { changesByItself } from '../effects/ambient.ts';
 import { enter } from '../effects/causes.ts';
 import { isEnding } from '../effects/changing.ts';
-import { mention } from '../effects/shown-text.ts';
+import { mention, textOf } from '../effects/shown-text.ts';
 import { lineageOf, pictureOf } from '../effects/unmarked.ts';
 import { type Conclusion, judgeState } from '../effects/verdict.ts';
 import type { Watch } from '../effects/watch.ts';
@@ -25,9 +26,11 @@ interface Place {
 const HOLD_MS = 600;
 const SHUFFLE_MS = 400;
 const SLIDE_BACK_MS = 1000;
+/** A share of the row's size. It stays in the middle third, where a tree drops into a folder. */
+const PAST_MIDDLE = 0.1;
 
 let item: { element: Element; place: Place } | undefined;
-let zone: { element: Element; content: string } | undefined;
+let zone: { element: Element; content: string; lean: Point } | undefined;
 
 /** A handle moves with its item, so the place of each near ancestor counts. */
 function placeOf(element: Element): Place {
@@ -73,6 +76,34 @@ function finishing(animations: Animation[], withinMs: number): Promise<unknown> 
   return Promise.race([ends, new Promise((resolve) => setTimeout(resolve, withinMs))]);
 }
 
+/** A list gives an item another's place only once it has passed that one's middle, so the drop goes a little further. */
+function leanPast(element: Element): Point {
+  const pairs = lineageOf(item?.element)
+    .slice(0, 4)
+    .flatMap((own) => lineageOf(element).slice(0, 4).map((other) => [own, other] as const));
+  const rows = pairs.find(([own, other]) => own !== other && own.parentElement === other.parentElement);
+  if (!rows || rows[0].localName !== rows[1].localName) return { x: 0, y: 0 };
+  const from = rows[0].getBoundingClientRect();
+  const to = rows[1].getBoundingClientRect();
+  const { width, height } = element.getBoundingClientRect();
+  const isColumn = Math.abs(to.x - from.x) < 1 && Math.abs(to.width - from.width) < 1;
+  const isRow = Math.abs(to.y - from.y) < 1 && Math.abs(to.height - from.height) < 1;
+  return {
+    x: isRow ? Math.sign(to.x - from.x) * width * PAST_MIDDLE : 0,
+    y: isColumn ? Math.sign(to.y - from.y) * height * PAST_MIDDLE : 0,
+  };
+}
+
+/** Where a moved item now stands in its list, since a list may put it elsewhere than was meant. */
+function placeInList(element: Element): Phrase {
+  const row = element.isConnected ? element.closest('li, tr, [role=listitem], [role=row], [role=option], [role=tab]') : null;
+  const isNamed = (other: Element | null | undefined): other is Element => Boolean(other && isSeen(other) && textOf(other));
+  const above = row?.previousElementSibling;
+  if (isNamed(above)) return [', and is now after ', ...mention(above)];
+  const below = row?.nextElementSibling;
+  return isNamed(below) ? [', and is now before ', ...mention(below)] : [];
+}
+
 export function noteDragged(id: number): void {
   const element = elementFor(id);
   item = { element, place: placeOf(element) };
@@ -82,7 +113,7 @@ export function noteDragged(id: number): void {
 export function noteDropZone(id: number): void {
   const element = elementFor(id);
   if (surfacesOf(element).length === 0) throw notVisible(element);
-  zone = { element, content: contentOf(element) };
+  zone = { element, content: contentOf(element), lean: leanPast(element) };
 }
 
 /** Whether the press came. Some pages lift an item only once it has been held for a moment. */
@@ -96,10 +127,14 @@ export function isNativeDrag(): boolean {
 
 /** Asked with the item in hand. What follows the pointer lies over the zone, so nothing is refused as covered. */
 export function dropPoint(): Point {
-  const { element } = zone as NonNullable<typeof zone>;
+  const { element, lean } = zone as NonNullable<typeof zone>;
   const middle = (): Point | undefined => {
     const box = intersect(element.getBoundingClientRect(), viewportBox());
-    return isFlat(box) ? undefined : { x: (box.left + box.right) / 2, y: (box.top + box.bottom) / 2 };
+    if (isFlat(box)) return undefined;
+    return {
+      x: Math.max(box.left + 1, Math.min(box.right - 1, (box.left + box.right) / 2 + lean.x)),
+      y: Math.max(box.top + 1, Math.min(box.bottom - 1, (box.top + box.bottom) / 2 + lean.y)),
+    };
   };
   const point = middle();
   if (point && contactWith(element, hitAt(point.x, point.y))) return point;
@@ -150,7 +185,7 @@ export function concludeDrag(): Promise<Conclusion> {
     // An item that is not taken slides back first.
     await finishing(element.getAnimations(), SLIDE_BACK_MS);
     const finding = await judgeState(watch, 'place', () => {
-      if (moved()) return { holds: true, detail: ['the item moved'] };
+      if (moved()) return { holds: true, detail: ['the item moved', ...placeInList(element)] };
       const copy = copyOnZone(watch);
       if (copy) return { holds: true, detail: [...mention(copy), ' appeared on the drop target'] };
       if (zoneChanged()) return { holds: true, detail: ["the drop target's content changed"] };
