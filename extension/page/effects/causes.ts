@@ -16,6 +16,7 @@ const SEQUELS = [
   'input',
   'change',
   'submit',
+  'formdata',
   'invalid',
   'reset',
   'beforetoggle',
@@ -137,8 +138,9 @@ function onNavigate(event: NavigateEvent): void {
     asking.work.leaveToPerson(askedForApp(url), 'opened');
     return;
   }
-  if (typeof cause === 'object') cause.noteEvent(event);
   const watch = openWatch();
+  if (typeof cause === 'object') cause.noteEvent(event);
+  else if (watch?.scriptSubmitUntil) watch.noteEvent(event);
   if (watch?.reached && !event.destination.sameDocument) noteDeparture(watch, event);
 }
 

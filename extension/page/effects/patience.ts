@@ -35,7 +35,7 @@ export function enteringUntil(watch: Watch, since: number): number | undefined {
 }
 
 /** The time to wait until for work that is still out, if any is. */
-export function busyUntil({ work }: Watch, since: number, patience: Patience): number | undefined {
+export function busyUntil({ work, scriptSubmitUntil }: Watch, since: number, patience: Patience): number | undefined {
   const { requests } = work;
   // The page's answer to a write begins when the site's arrives.
   const timersDue = Math.max(since, requests.answeredAt) + patience.timers;
@@ -45,6 +45,7 @@ export function busyUntil({ work }: Watch, since: number, patience: Patience): n
     requests.isAnyOut && since + patience.requests,
     requests.awaitsSocket && since + patience.socket,
     work.hasTimerBy(timersDue) && timersDue + OVERDUE_MS,
+    scriptSubmitUntil,
     isDrawingAnswer && requests.answeredAt + RENDER_MS,
   ];
   return deadlines.find((deadline): deadline is number => typeof deadline === 'number' && performance.now() < deadline);

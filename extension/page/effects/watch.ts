@@ -17,6 +17,7 @@ export interface Effect {
 /** One burst of changes lasts no longer than this. What comes later is the page ticking. */
 const BURST_MS = 150;
 const ANIMATION_MS = 1500;
+const SCRIPT_SUBMIT_MS = 150;
 const CLOCK_SLACK_MS = 2;
 const REMEMBERED_RUNS = 50;
 /** As with a field, taking the focus is what a click on these is for. */
@@ -196,6 +197,13 @@ export class Watch {
 
   get hasSubmitted(): boolean {
     return this.events.some(({ type }) => type === 'submit');
+  }
+
+  /** `form.submit()` fires only `formdata`, and its navigation starts in a later task. This is when to stop expecting one. */
+  get scriptSubmitUntil(): number | undefined {
+    const read = this.events.findLast(({ type }) => type === 'formdata');
+    if (!read || this.events.some(({ type, target }) => type === 'submit' && target === read.target)) return undefined;
+    return read.timeStamp + SCRIPT_SUBMIT_MS;
   }
 
   /** A form was submitted or something was written to a site, so a message that follows is the answer. */
