@@ -165,6 +165,7 @@ test('a terminal on a canvas gets keys and Control+C, and its screen is read', a
   );
   expect(result).toMatch(/^verified.*answer 42.*\nverified.*\^C/);
   expect(await tab.call('browser_wait', { text: 'answer 42' })).toMatch(/^verified/);
+  expect(await tab.call('browser_read')).toContain('$ ask\nanswer 42');
 });
 
 test('a paste that an editor finishes by asking for the clipboard goes in, and the page gets none of the person’s', async () => {

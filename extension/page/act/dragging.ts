@@ -80,7 +80,11 @@ function finishing(animations: Animation[], withinMs: number): Promise<unknown> 
 function leanPast(element: Element): Point {
   const pairs = lineageOf(item?.element)
     .slice(0, 4)
-    .flatMap((own) => lineageOf(element).slice(0, 4).map((other) => [own, other] as const));
+    .flatMap((own) =>
+      lineageOf(element)
+        .slice(0, 4)
+        .map((other) => [own, other] as const),
+    );
   const rows = pairs.find(([own, other]) => own !== other && own.parentElement === other.parentElement);
   if (!rows || rows[0].localName !== rows[1].localName) return { x: 0, y: 0 };
   const from = rows[0].getBoundingClientRect();
@@ -96,8 +100,11 @@ function leanPast(element: Element): Point {
 
 /** Where a moved item now stands in its list, since a list may put it elsewhere than was meant. */
 function placeInList(element: Element): Phrase {
-  const row = element.isConnected ? element.closest('li, tr, [role=listitem], [role=row], [role=option], [role=tab]') : null;
-  const isNamed = (other: Element | null | undefined): other is Element => Boolean(other && isSeen(other) && textOf(other));
+  const row = element.isConnected
+    ? element.closest('li, tr, [role=listitem], [role=row], [role=option], [role=tab]')
+    : null;
+  const isNamed = (other: Element | null | undefined): other is Element =>
+    Boolean(other && isSeen(other) && textOf(other));
   const above = row?.previousElementSibling;
   if (isNamed(above)) return [', and is now after ', ...mention(above)];
   const below = row?.nextElementSibling;

@@ -95,3 +95,11 @@ export function screenInFocus(): string | undefined {
   const input = document.activeElement;
   return input && isTerminal(input) ? screenOf(input) : undefined;
 }
+
+/** The screen of the terminal in focus, if that lies within these nodes and has its text only on a canvas. */
+export function canvasScreenIn(nodes: Node[]): string | undefined {
+  const input = document.activeElement;
+  const surface = input && (surfaceDrawnFor(input) as HTMLElement | undefined);
+  if (!surface || surface.innerText.trim()) return undefined;
+  return nodes.some((node) => node.contains(surface) || surface.contains(node)) ? screenInFocus() : undefined;
+}

@@ -2,6 +2,7 @@ import type TurndownService from 'turndown';
 import { elementFor } from '../refs.ts';
 import { factsOfPage, mainContentOf } from './article.ts';
 import { copyOf } from './copy.ts';
+import { canvasScreenIn } from './drawn-text.ts';
 import { flattenTables, laysOut } from './flat-tables.ts';
 import { hiddenRoots } from './hidden-root.ts';
 import { Pace } from './pace.ts';
@@ -35,6 +36,8 @@ export async function markdown(request: { region?: number; article?: boolean }):
   const root = request.article ? mainContentOf(body, factsOfPage()) : body;
   const trimmed = lengthOf(root) < wholeLength;
   flattenTables(root);
+  const screen = canvasScreenIn(nodes);
+  if (screen) root.appendChild(root.ownerDocument.createElement('pre')).append(screen);
   const converter = createConverter();
   const pace = new Pace(CONVERT_MS);
   const parts: string[] = [];
