@@ -43,7 +43,8 @@ export function selectsSecret(): boolean {
 export function copy(type: 'copy' | 'cut'): { clip: Clip; remove: boolean } {
   const focus = focused();
   if (heldBack() || selectsSecret()) return { clip: {}, remove: false };
-  const [data, text] = [new DataTransfer(), selectedText()];
+  const data = new DataTransfer();
+  const text = selectedText();
   if (offer(type, data))
     return { clip: Object.fromEntries(data.types.map((each) => [each, data.getData(each)])), remove: false };
   return {
@@ -102,7 +103,8 @@ function rangeOf(element: Element, words: string): Range | undefined {
   const range = new Range();
   let offset = 0;
   for (const node of nodes) {
-    const [start, end] = [match.index - offset, match.index + match[0].length - offset];
+    const start = match.index - offset;
+    const end = match.index + match[0].length - offset;
     if (start >= 0 && start < node.length) range.setStart(node, start);
     if (end > 0 && end <= node.length) range.setEnd(node, end);
     offset += node.length;

@@ -136,7 +136,8 @@ export class Watch {
     if (run) run.to = Date.now();
     const { states, picture, address } = this.#entry;
     for (const [index, state] of unmarked.statesOf(this.#fields).entries()) {
-      const [field, before] = [this.#fields[index] as HTMLInputElement, states[index] as string];
+      const field = this.#fields[index] as HTMLInputElement;
+      const before = states[index] as string;
       if (state !== before && !this.#changedFields.has(field)) this.#changedFields.set(field, before);
     }
     this.#drew ||= picture !== unmarked.pictureOf(this.target);

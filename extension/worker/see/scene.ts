@@ -27,7 +27,8 @@ export async function boxOnPage(frame: Frame, box: Box): Promise<Box> {
   const corners = await Promise.all(
     [box.left, box.right].flatMap((x) => [box.top, box.bottom].map((y) => toTop(frame, { x, y }))),
   );
-  const [xs, ys] = [corners.map(({ x }) => x), corners.map(({ y }) => y)];
+  const xs = corners.map(({ x }) => x);
+  const ys = corners.map(({ y }) => y);
   return { left: Math.min(...xs), top: Math.min(...ys), right: Math.max(...xs), bottom: Math.max(...ys) };
 }
 
