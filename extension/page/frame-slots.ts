@@ -1,4 +1,5 @@
 import type { Point } from '../../runtime/protocol/page-link.ts';
+import { showsPdf } from './foreign-frames.ts';
 import { PageRefusal } from './refusal.ts';
 import { allRoots, parentOf } from './see/tree.ts';
 import { isSeen } from './see/visibility.ts';
@@ -69,9 +70,8 @@ export function mapped(matrix: DOMMatrix, point: Point): Point {
 }
 
 export const framesApi = {
+  showsPdf,
   slots: (): number[] => framesIn(allRoots(document)).map(slotFor),
-  hasExtensionFrame: (): boolean =>
-    framesIn(allRoots(document)).some((frame) => frame.matches('[src^=chrome-extension]')),
   postTokenToSlot: (slot: number, token: string): void =>
     frameIn(slot).contentWindow?.postMessage({ reinsSlot: token }, '*'),
   outOfSlot: (slot: number, point: Point): Point => mapped(placementOf(frameIn(slot)), point),

@@ -1,6 +1,7 @@
 // All that an unclaimed page runs: listeners that report nothing until the worker connects. They are added before
 // the page's own, so that the page can neither hide the person's input nor receive ours where it was not aimed.
 import { CONTROLS_MARK, type PageNotice, POINTER_MARK } from '../../runtime/protocol/page-link.ts';
+import { foreignFramesApi, hideFocusFlicker } from './foreign-frames.ts';
 import { holdsUnsentText, noteEdit } from './unsent.ts';
 
 export interface Sentinel {
@@ -28,6 +29,7 @@ declare global {
 
 const AFTER_PRESS = ['mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
 const TYPING = ['keydown', 'keypress', 'keyup', 'beforeinput', 'input', 'change'];
+const FOCUS = ['blur', 'focusout', 'focus', 'focusin'];
 const REPORTED: Record<string, 'press' | 'key' | 'wheel'> = { pointerdown: 'press', keydown: 'key', wheel: 'wheel' };
 
 function start(): Sentinel {
@@ -67,6 +69,10 @@ function start(): Sentinel {
     if (type !== 'pointerdown' && type !== 'wheel') event.preventDefault();
   }
 
+  function onFocus(event: Event): void {
+    if (port) hideFocusFlicker(event);
+  }
+
   function onMenu(event: Event): void {
     const [target] = event.composedPath();
     if (event.isTrusted && target instanceof Element) sentinel.menuTarget = new WeakRef(target);
@@ -103,7 +109,7 @@ function start(): Sentinel {
 
   const sentinel: Sentinel = {
     document: '',
-    api: {},
+    api: { ...foreignFramesApi },
     link: new EventTarget(),
     holdsUnsentText,
     isConnected: () => port !== undefined,
@@ -111,6 +117,7 @@ function start(): Sentinel {
     listen() {
       for (const type of ['pointerdown', ...AFTER_PRESS, ...TYPING]) addEventListener(type, onInput, true);
       for (const type of ['beforeinput', 'input', 'paste']) addEventListener(type, noteEdit, true);
+      for (const type of FOCUS) addEventListener(type, onFocus, true);
       addEventListener('wheel', onInput, { capture: true, passive: true });
       addEventListener('contextmenu', onMenu, { capture: true, passive: true });
       for (const type of ['beforeprint', 'afterprint']) addEventListener(type, onPrint, true);
@@ -132,6 +139,7 @@ function start(): Sentinel {
       if (port !== connected) return;
       port = undefined;
       rewritten.disconnect();
+      foreignFramesApi.restoreForeignFrames();
       sentinel.link.dispatchEvent(new Event('disconnect'));
       // If Chrome has ended the worker, its debugger is still on this tab. Any message starts a new one, which lets go.
       if (window === top && chrome.runtime.id) chrome.runtime.sendMessage('wake').catch(console.debug);

@@ -10,6 +10,8 @@ export interface Fence {
   readonly state: 'held' | 'yielded' | 'blocked' | 'ended';
   readonly cdp: Cdp;
   readonly cdpEvents: Signal<[CdpEvent]>;
+  /** Its `cdp` is not given up when the lease ends or a dialog opens. */
+  readonly foreignFrames: { readonly cdp: Cdp };
   requireHeld(): void;
   whileHeld<Result>(work: () => Promise<Result>): Promise<Result>;
 }

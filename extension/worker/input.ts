@@ -198,7 +198,7 @@ export class Input {
   #mouse(type: 'mouseMoved' | 'mousePressed' | 'mouseReleased' | 'mouseWheel', more?: object): Promise<unknown> {
     return this.#tab.whileHeld(() => {
       const event = { type, ...this.#sentTo, twist: POINTER_MARK, ...more };
-      this.#lastMouseEvent = cdpOn(this.#tab.id)('Input.dispatchMouseEvent', event);
+      this.#lastMouseEvent = this.#tab.foreignFrames.cdp('Input.dispatchMouseEvent', event);
       return this.#lastMouseEvent;
     });
   }

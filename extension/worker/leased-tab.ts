@@ -3,10 +3,11 @@ import type { Methods, ParamsOf, ResultOf } from '../../runtime/common/peer.ts';
 import { Refusal } from '../../runtime/common/refusal.ts';
 import type { PageNotice } from '../../runtime/protocol/page-link.ts';
 import type { Permit } from '../../runtime/protocol/target.ts';
-import { type Cdp, type CdpEvent, cdpOn } from './cdp.ts';
+import type { Cdp, CdpEvent } from './cdp.ts';
 import { Control } from './control.ts';
 import { loadIfDiscarded } from './discarded.ts';
 import type { Fence } from './fence.ts';
+import { ForeignFrames, isForeignFrameFault } from './foreign-frames.ts';
 import type { Frame } from './frame.ts';
 import { Frames } from './frames.ts';
 import { dialogInWords, type Happening } from './happenings.ts';
@@ -50,6 +51,7 @@ export class LeasedTab implements Fence {
   readonly frames = new Frames(this);
   readonly input = new Input(this);
   readonly control = new Control(this);
+  readonly foreignFrames = new ForeignFrames(this);
   /** `state` or `request` changed. */
   readonly changed = new Signal();
   readonly happened = new Signal<[Happening]>();
@@ -79,7 +81,8 @@ export class LeasedTab implements Fence {
     });
   }
 
-  readonly cdp: Cdp = (method, params, session) => this.whileHeld(() => cdpOn(this.id)(method, params, session));
+  readonly cdp: Cdp = (method, params, session) =>
+    this.whileHeld(() => this.foreignFrames.cdp(method, params, session));
 
   requireHeld(): void {
     if (this.state === 'held' && Date.now() > this.permit.expiresAt) this.lose('fence.expired');
@@ -93,12 +96,13 @@ export class LeasedTab implements Fence {
       const { dialog, stuck, crashed } = this.control;
       if (crashed) throw new Refusal('UNAVAILABLE', 'The page has crashed. Reload it with browser_navigate.');
       if (dialog) throw new Refusal('DIALOG_OPEN', `On the page, ${dialogInWords(dialog)}.`);
-      if (stuck)
+      if (stuck && !this.foreignFrames.recovery)
         throw new Refusal(
           'DIALOG_OPEN',
           'The page does not answer. A dialog from before the claim may be open, which only the person can close.',
         );
     };
+    if (this.foreignFrames.recovery) await this.foreignFrames.recovery;
     check();
     const { promise: lost, reject } = Promise.withResolvers<never>();
     const recheck = (): void => void (async () => check())().catch(reject);
@@ -120,10 +124,10 @@ export class LeasedTab implements Fence {
       await loadIfDiscarded(this.id, this.control);
       await Promise.all([this.control.take(), this.frames.all()]);
     } catch (error) {
-      if (!(error as Error).message.includes('chrome-extension://')) throw error;
-      void this.#waitOutBlock();
-      return 'blocked';
+      if (!isForeignFrameFault(error)) throw error;
+      await this.foreignFrames.recover();
     }
+    if (this.state === 'blocked') return 'blocked';
     if (this.state !== 'held') void this.control.giveUp();
     return 'attached';
   }
@@ -153,10 +157,7 @@ export class LeasedTab implements Fence {
     if (this.state !== 'yielded') return;
     this.request = null;
     this.#become('held');
-    this.ready = this.start().then(
-      (result) => result === 'blocked' && this.#report('frame.blocked'),
-      () => this.lose('tab.lost'),
-    );
+    this.ready = this.start().catch(() => this.lose('tab.lost'));
   }
 
   end(): void {
@@ -176,7 +177,7 @@ export class LeasedTab implements Fence {
   detached(reason: string): void {
     if (reason === 'canceled_by_user') this.dismissed.emit();
     else if (this.state === 'held' && this.control.isOpeningApp) this.ready = this.#attachAfterAppLink();
-    else if (this.state === 'held') void this.#waitOutBlock(() => this.#report('frame.blocked'));
+    else if (this.state === 'held') this.ready = this.foreignFrames.recover();
   }
 
   async announce(): Promise<void> {
@@ -194,35 +195,31 @@ export class LeasedTab implements Fence {
       const [attempt] = await Promise.allSettled([this.control.take()]);
       if (attempt.status === 'fulfilled') return this.state === 'held' ? undefined : this.control.giveUp();
     }
-    if (this.state === 'held') void this.#waitOutBlock(() => this.#report('frame.blocked'));
+    await this.foreignFrames.recover();
   }
 
-  async #waitOutBlock(onBlocked?: () => void): Promise<void> {
+  /** The debugger could not be put back. The lease waits for the other extension's frame to go. */
+  async waitOutBlock(): Promise<void> {
     this.#become('blocked');
-    const isOpen = async (): Promise<boolean> =>
-      /^(?:https?|file):/.test(
-        (await chrome.tabs.get(this.id).catch(logUnless('pageGone', "read the tab's address")))?.url ?? '',
-      );
-    if (await isOpen()) onBlocked?.();
+    void this.foreignFrames.restore();
+    if (await this.isOnWeb()) this.#report('frame.blocked');
     else this.lose('tab.lost');
     while (this.state === 'blocked') {
       await pause(UNBLOCK_MS);
       // While that frame is still loading Chrome would let us back in, so the page is asked too.
-      const asked = this.frames.known
-        .filter(({ isAwake }) => isAwake)
-        .map((frame) =>
-          frame
-            .send('hasExtensionFrame')
-            .catch(logUnless(['pageGone', 'offLimits'], "look for another extension's frame")),
-        );
-      if ((await Promise.all(asked)).includes(true) || this.state !== 'blocked') continue;
-      const fault = await this.control.take().catch((error: Error) => error.message);
+      if ((await this.foreignFrames.arePresent()) || this.state !== 'blocked') continue;
+      const fault = await this.control.take().catch((error: Error) => error);
       if (this.state !== 'blocked') return fault ? undefined : this.control.giveUp();
-      if (!(await isOpen()) || (fault && !fault.includes('chrome-extension://'))) return this.lose('tab.lost');
+      if (!(await this.isOnWeb()) || (fault && !isForeignFrameFault(fault))) return this.lose('tab.lost');
       if (fault || this.state !== 'blocked') continue;
       this.#become('held');
       this.#report('frame.cleared');
     }
+  }
+
+  async isOnWeb(): Promise<boolean> {
+    const tab = await chrome.tabs.get(this.id).catch(logUnless('pageGone', "read the tab's address"));
+    return /^(?:https?|file):/.test(tab?.url ?? '');
   }
 
   #leave(state: 'yielded' | 'ended'): void {
@@ -233,7 +230,7 @@ export class LeasedTab implements Fence {
       if (frame.isAwake && state === 'yielded')
         frame.send('forgetSteps').catch(logUnless('pageGone', 'forget the steps'));
     void Promise.race([this.input.releaseHeld(), pause(500)]).then(() =>
-      this.state === 'held' ? undefined : this.control.giveUp(),
+      this.state === 'held' ? undefined : Promise.all([this.control.giveUp(), this.foreignFrames.restore()]),
     );
   }
 

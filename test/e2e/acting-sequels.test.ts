@@ -191,31 +191,3 @@ describe('tabs and files', () => {
     expect(await tab.value('input')).toBe('');
   });
 });
-
-test("another extension's frame blocks the lease until it goes", async () => {
-  const other = stack.scratch('other-extension');
-  mkdirSync(other, { recursive: true });
-  const manifest = {
-    manifest_version: 3,
-    name: 'Passwords',
-    version: '1',
-    content_scripts: [{ matches: ['<all_urls>'], js: ['offer.js'], run_at: 'document_start' }],
-    web_accessible_resources: [{ resources: ['menu.html'], matches: ['<all_urls>'] }],
-  };
-  writeFileSync(join(other, 'manifest.json'), JSON.stringify(manifest));
-  writeFileSync(join(other, 'menu.html'), 'Saved logins');
-  writeFileSync(
-    join(other, 'offer.js'),
-    `addEventListener('offer', () => document.body.append(Object.assign(document.createElement('iframe'), { src: chrome.runtime.getURL('menu.html') })))`,
-  );
-  await stack.browser.devTools('Extensions.loadUnpacked', { path: other });
-  const tab = await stack.claim(`<button onclick="this.append('!')">Go</button>`);
-  const state = async () => (await stack.status()).leases[0]?.state;
-  await tab.page.evaluate(`dispatchEvent(new Event('offer'))`);
-  await expect.poll(state).toBe('blocked');
-  expect(await tab.act(GO)).toMatch(/^refused BLOCKED.*another extension/i);
-  await tab.page.$eval('iframe', (frame) => frame.remove());
-  await expect.poll(state).toBe('held');
-  expect(await tab.act({ action: 'click', target: tab.ref('Go') })).toMatch(/^verified/);
-  expect(await tab.text('button')).toBe('Go!');
-});

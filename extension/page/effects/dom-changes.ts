@@ -1,5 +1,6 @@
 import { quote } from '../../../runtime/common/quote.ts';
 import type { Phrase } from '../../../runtime/protocol/acting-link.ts';
+import { isForeign } from '../foreign-frames.ts';
 import { hasAtMost } from '../see/handlers.ts';
 import { collapse } from '../see/name.ts';
 import { parentOf } from '../see/tree.ts';
@@ -25,10 +26,10 @@ function markupOf(node: Node): string {
   return hasAtMost(300, node) ? node.outerHTML : node.textContent.slice(0, 20_000);
 }
 
-/** Whether a person would notice it come or go: not a ripple, a tracking pixel or a script. */
+/** Whether a person would notice it come or go: not a ripple, a tracking pixel, a script or another extension's menu. */
 function hasSubstance(node: Node): boolean {
   if (!(node instanceof Element)) return node instanceof Text && node.data.trim() !== '';
-  if (node.matches(`${UNSHOWN}, [hidden], [class*=ripple i], [class*=wave i]`)) return false;
+  if (node.matches(`${UNSHOWN}, [hidden], [class*=ripple i], [class*=wave i]`) || isForeign(node)) return false;
   if (!node.isConnected)
     return node.textContent.trim() !== '' || node.matches(SUBSTANCE) || !!node.querySelector(SUBSTANCE);
   if (!isSeen(node)) return false;
@@ -157,6 +158,6 @@ export class DomChanges {
       if (!(node instanceof Text) || collapse(node.data) === collapse(before) || !holder || !isSeen(holder)) continue;
       return [textOf(node) ? `${quote(textOf(node), 60)} appeared` : 'text was removed'];
     }
-    return lesser ?? attributeEffect(this.#attributes, target);
+    return lesser ?? attributeEffect(new Map([...this.#attributes].filter(([element]) => !isForeign(element))), target);
   }
 }

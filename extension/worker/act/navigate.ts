@@ -1,7 +1,6 @@
 import { isAllowed } from '../../../runtime/common/origin.ts';
 import { Refusal } from '../../../runtime/common/refusal.ts';
 import type { Finding, Step } from '../../../runtime/protocol/acting-link.ts';
-import { cdpOn } from '../cdp.ts';
 import { dialogInWords } from '../happenings.ts';
 import type { LeasedTab } from '../leased-tab.ts';
 import { FollowUp, joined, NO_ANSWER } from './follow-up.ts';
@@ -11,7 +10,7 @@ const START_MS = 3000;
 
 /** These need no answer from the page, so they also get a tab out of a page that hangs. */
 async function commandFor(tab: LeasedTab, to: string): Promise<() => Promise<unknown>> {
-  const cdp = cdpOn(tab.id);
+  const { cdp } = tab.foreignFrames;
   const requireAllowed = (url: string): void => {
     if (!isAllowed(url, tab.permit))
       throw new Refusal('ORIGIN_DENIED', 'That page is not on an allowed site. Navigate to an address instead.');

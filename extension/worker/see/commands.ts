@@ -6,9 +6,9 @@ import { controlsInShot, screenshot } from './screenshot.ts';
 import { view } from './view.ts';
 
 export const seeingCommands: TabCommands<typeof seeingMethods> = {
-  'see.look': view,
+  'see.look': (tab, request) => tab.foreignFrames.repeating(() => view(tab, request)),
   'see.controls': controlsInShot,
-  'see.screenshot': screenshot,
+  'see.screenshot': (tab, request) => tab.foreignFrames.repeating(() => screenshot(tab, request)),
   'see.frames': async (tab) => frameTree(await tab.frames.top()),
   async 'see.search'(tab, { target, query }) {
     const { frame, region } = await startOf(tab, target);

@@ -33,6 +33,7 @@ export function inSubframes<Value>(
   });
 
   async function identifyAgain(slot: number, index: number): Promise<FrameResult<Value>> {
+    if (await parent.call('showsPdf')) return { unread: { why: "a PDF in Chrome's viewer" } };
     if (await hasSilentChild(parent)) return { unread: { why: 'not answering' } };
     const frame = await childAt(parent.tab, parent, slot);
     return frame ? workIn(frame, index) : { unread: { why: 'not loaded' } };

@@ -1,0 +1,2 @@
+document.querySelector('button').addEventListener('click', () => parent.postMessage('chosen', '*'));
+parent.postMessage('menu ready', '*');
