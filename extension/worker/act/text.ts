@@ -54,7 +54,8 @@ async function piecesFor(tab: LeasedTab, frame: Frame, { kind, wasEmpty }: Armed
   }
   if (!text) return [erase];
   const canBeKeyed = text.length <= MAX_KEYED && !/[\r\n]/.test(text);
-  if (!canBeKeyed || (kind === 'plain' && !(await hearsOnlyKeys(tab)))) return [insertAndWake];
+  if (!canBeKeyed) return [insertAndWake];
+  if (kind === 'plain' && !(await tab.foreignFrames.repeating(() => hearsOnlyKeys(tab)))) return [insertAndWake];
   // In a row of boxes, Backspace moves to the box before.
   return [...(wasEmpty || kind === 'code boxes' ? [] : [erase]), ...keysFor(tab, text)];
 }
