@@ -104,7 +104,8 @@ async function prepare(tab: LeasedTab, action: string, step: Step, signal: Abort
     const aimed = step.target?.by === 'ref' ? step.target.handle : undefined;
     const judged =
       aimed && assessRisk(tab, step, aimed).catch(logUnless(['pageGone', 'refused'], 'assess the risk ahead'));
-    const planned = await onceReady(() => PLANNERS[step.action](tab, step), signal);
+    const plan = (): Promise<Plan> => PLANNERS[step.action](tab, step);
+    const planned = await onceReady(() => tab.foreignFrames.repeating(plan), signal);
     const found = planned.target?.handle;
     const early = aimed && aimed.id === found?.id ? await judged : undefined;
     const assessment = early ?? (await assessRisk(tab, step, found));
