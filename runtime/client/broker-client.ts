@@ -24,6 +24,7 @@ const START_POLL_MS = 20;
 const HELLO_MS = 8000;
 /** Time for a login on another machine, and for a broker to start there. */
 const VIA_HELLO_MS = 20_000;
+const VIA_PAUSE_MS = 60_000;
 const RECONNECT_MS = 200;
 const CANCEL_GRACE_MS = 5000;
 const HELLO = { protocol: PROTOCOL, version: VERSION };
@@ -67,6 +68,7 @@ export class BrokerClient {
   #link: Link | undefined;
   /** A command of `$REINS_VIA` that has not answered yet. Left running, it would keep this process alive. */
   #opening: Link | undefined;
+  #viaFailure: { error: Refusal; at: number } | undefined;
   #dialling: Promise<Link> | undefined;
   #connecting: Promise<Link> | undefined;
   #retry: NodeJS.Timeout | undefined;
@@ -123,6 +125,9 @@ export class BrokerClient {
   ): Promise<ResultOf<BrokerMethods[Name]>> {
     // A relay would start a broker, and without a link there is nothing that this client holds.
     if (this.#via && !this.#link && !start) throw new NoBroker();
+    // DSH's card polls for the status, which must not repeat a failed login every second.
+    const failure = method === 'status' ? this.#viaFailure : undefined;
+    if (failure && performance.now() - failure.at < VIA_PAUSE_MS) throw failure.error;
     // While connected it is written before this returns, so messages keep the order in which they were made.
     const { peer } = this.#link ?? (await (start ? this.#connect() : this.#reachBroker(false)));
     return peer.call(method, params);
@@ -201,11 +206,14 @@ export class BrokerClient {
 
   async #openRemote(command: string): Promise<Link> {
     const { stream, close, failure } = connectVia(command);
+    this.#viaFailure = undefined;
     this.#opening = this.#linkOver(stream, close);
     try {
       return await this.#shakeHands(this.#opening, false);
-    } catch (error) {
-      throw error instanceof Refusal && error.code === 'VERSION_MISMATCH' ? error : failure();
+    } catch (cause) {
+      const error = cause instanceof Refusal && cause.code === 'VERSION_MISMATCH' ? cause : failure();
+      this.#viaFailure = { error, at: performance.now() };
+      throw error;
     } finally {
       this.#opening = undefined;
     }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
-import { ROOT, until, useStack } from '../harness/index.ts';
+import { ROOT, testHome, until, useStack } from '../harness/index.ts';
 import { farSide, startSshd } from '../harness/relay.ts';
 import { leaseOn, openPopup } from './person.ts';
 
@@ -172,9 +172,17 @@ test('commands go through the relay, and a command that fails is quoted and star
   await stack.must('call', 'tabs', claim, { env: far.env });
   expect(await stack.must('call', 'act', JSON.stringify({ steps: [CLICK] }), { env: far.env })).toMatch(/^verified/);
 
+  expect((await stack.cli('journal', { env: far.env })).stderr).toContain("the journal is on the browser's machine");
+
   const unreachable = farSide(stack, 'echo "Permission denied (publickey)." >&2; exit 255');
   const { ok, stdout } = await stack.cli('call', 'tabs', { env: unreachable.env });
   expect(ok).toBe(false);
   expect(stdout).toMatch(/^refused UNAVAILABLE The command in REINS_VIA .*Permission denied/);
   expect(existsSync(unreachable.home)).toBe(false);
+});
+
+test("the relay starts the person's broker when none runs, and that broker outlives the link", async () => {
+  const home = testHome();
+  const { pid } = JSON.parse(await home.must('status', '--json', { env: farSide(home).env }));
+  expect(await home.status()).toMatchObject({ pid, automatic: true });
 });

@@ -18,6 +18,7 @@ import { serveRelayed } from '../../runtime/broker/relay/relayed-session.ts';
 import { RemoteWorkspace } from '../../runtime/broker/relay/remote-workspace.ts';
 import { relayedPolicy } from '../../runtime/broker/relay/restrictions.ts';
 import { MAX_STAGED_BYTES, pruneStaged, stagingPlace } from '../../runtime/broker/relay/staging.ts';
+import { BrokerClient } from '../../runtime/client/broker-client.ts';
 import { ServedWorkspace } from '../../runtime/client/served-workspace.ts';
 import { Policy } from '../../runtime/policy/policy.ts';
 import { ApprovalMode } from '../../runtime/protocol/client-link.ts';
@@ -186,4 +187,20 @@ test('the broker hangs up on a relay that has gone silent, and on no other', () 
   expect(hangUp).not.toHaveBeenCalled();
   vi.advanceTimersByTime(25_000);
   expect(hangUp).toHaveBeenCalledOnce();
+});
+
+test('a failed login is tried again for each tool call, but not for polls and notices', async () => {
+  const { home, folder } = folders();
+  const tries = join(folder, 'tries');
+  const client = new BrokerClient({ cli: '', home, via: `printf x >> '${tries}'; echo denied >&2; exit 255` });
+  const conversation = { client: 'dsh', name: 'one', label: 'DSH' };
+
+  for (let poll = 0; poll < 3; poll++) await expect(client.request('status', null)).rejects.toThrow('It said: denied');
+  const notice = client.request('conversation.event', { conversation, type: 'turn.ended' }, { start: false });
+  await expect(notice).rejects.toThrow('No broker');
+  expect(readFileSync(tries, 'utf8')).toBe('x');
+
+  const { text } = await client.callTool({ conversation, policy: {}, tool: 'browser_tabs', input: {} });
+  expect(text).toMatch(/^refused UNAVAILABLE .*denied/);
+  expect(readFileSync(tries, 'utf8')).toBe('xx');
 });
