@@ -106,6 +106,7 @@ program
   .description('serve the tools over MCP on stdio')
   .addOption(approval())
   .addOption(workspace())
+  .option('--browser <name>', 'use only the browser profile with this name, or "own" for none of yours')
   .option('--trust-origin <origin>', 'a site that needs no approval under --approval trusted; repeatable', collect)
   .option('--enable <tools>', 'optional tools to list, with commas between', collect)
   .action(lazy(() => import('./commands/mcp.ts')));

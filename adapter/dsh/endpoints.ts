@@ -53,7 +53,11 @@ export function endpointsFor(parts: Parts): EndpointHandlers {
         version,
         accessMode,
         rejected: rejected.map((reason) => withCommand(reason, command)),
-        browsers: browsers.map((browser) => ({ name: browser.name, version: browser.version })),
+        browsers: browsers.map((browser) => ({
+          name: browser.name,
+          profile: browser.profile,
+          version: browser.version,
+        })),
       }),
       (error: unknown) => ({ error: withCommand(Refusal.from(error).message, command) }),
     );

@@ -47,9 +47,10 @@ export class Settings {
   }
 
   get policy(): CallerPolicy {
-    const { approvalMode, policy } = this.#switches;
+    const { approvalMode, browser, policy } = this.#switches;
     return {
       approvalMode: approvalMode === 'saved' || approvalMode === 'intent' ? undefined : approvalMode,
+      browser: browser || undefined,
       trustedOrigins: this.#trustedOrigins,
       skipRoutine: !policy || approvalMode === 'intent',
     };

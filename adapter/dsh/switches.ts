@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { MAX_PROFILE_NAME } from '../../runtime/common/profile-name.ts';
 import { ApprovalMode } from '../../runtime/protocol/client-link.ts';
 import { MAX_PAGE_CHARS } from '../../runtime/protocol/companion-link.ts';
 
@@ -9,6 +10,8 @@ const off = z.boolean().default(false);
 export const Switches = z.object({
   /** `saved` names no mode, and so follows Reins's own saved settings. */
   approvalMode: z.enum(['saved', ...ApprovalMode.options, 'intent']).default('saved'),
+  /** The name of the browser profile that conversations are pinned to, or nothing. */
+  browser: z.string().trim().max(MAX_PROFILE_NAME).default(''),
   bridge: on,
   policy: on,
   tools: on,

@@ -64,7 +64,12 @@ export interface CardState {
   command: string;
   broker:
     | { error: string }
-    | { version: string; accessMode: AccessMode; browsers: { name: string; version: string }[]; rejected: string[] };
+    | {
+        version: string;
+        accessMode: AccessMode;
+        browsers: { name: string; profile?: string; version: string }[];
+        rejected: string[];
+      };
   switches: Switches;
   /** Our tool names that another plugin has taken. */
   conflicts: string[];

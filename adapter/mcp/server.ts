@@ -25,6 +25,7 @@ interface McpOptions {
   client: BrokerClient;
   approvalMode?: ApprovalMode;
   trustedOrigins?: string[];
+  browser?: string;
   workspace?: string;
   enable?: string[];
 }
@@ -34,6 +35,7 @@ export async function serveMcp({
   client,
   approvalMode,
   trustedOrigins,
+  browser,
   workspace,
   enable = [],
 }: McpOptions): Promise<void> {
@@ -72,7 +74,13 @@ export async function serveMcp({
     const listed = workspace ? [] : await roots();
     return client.callTool({
       conversation,
-      policy: { approvalMode, trustedOrigins, workspace, workingFolders: listed.length > 0 ? listed : [process.cwd()] },
+      policy: {
+        approvalMode,
+        trustedOrigins,
+        browser,
+        workspace,
+        workingFolders: listed.length > 0 ? listed : [process.cwd()],
+      },
       tool,
       input,
       signal,

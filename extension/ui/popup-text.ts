@@ -92,6 +92,10 @@ const english = {
   share: 'Share this tab',
   shareHint: 'The next agent that asks for this tab gets it, on this site, without a question',
   unshare: 'Stop sharing',
+  profile: 'Name of this browser profile',
+  profileCalled: (name: string) => `This browser profile is “${name}”`,
+  profileExample: 'Such as Work, to pin an agent to it',
+  save: 'Save',
   panel: 'Side panel',
 };
 
@@ -178,6 +182,10 @@ const chinese: typeof english = {
   share: '共享此标签页',
   shareHint: '下一个请求此标签页的智能体无需询问即可在此网站上使用它',
   unshare: '停止共享',
+  profile: '此浏览器配置文件的名称',
+  profileCalled: (name) => `此浏览器配置文件名为“${name}”`,
+  profileExample: '例如“工作”，用于把智能体固定到这里',
+  save: '保存',
   panel: '侧边栏',
 };
 

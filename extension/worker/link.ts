@@ -1,9 +1,12 @@
+import { languageOf } from '../../runtime/common/languages.ts';
 import { logFailure, logUnless } from '../../runtime/common/log.ts';
 import { type Handlers, Peer, type ResultOf } from '../../runtime/common/peer.ts';
 import { Refusal } from '../../runtime/common/refusal.ts';
 import { type SilenceWatch, watchSilence } from '../../runtime/common/silence.ts';
 import { brokerForWorker, workerForBroker } from '../../runtime/protocol/browser-link.ts';
 import { PROTOCOL, VERSION } from '../../runtime/protocol/version.ts';
+import { language } from '../ui/popup-text.ts';
+import { profileName } from './profile-name.ts';
 import { pause, Signal } from './signal.ts';
 import { directTicket, type Listener, overHost, overSocket, type Wire } from './wires.ts';
 
@@ -64,7 +67,10 @@ class Link {
       const noHost = await overHost(listener);
       const ticket = noHost && (await directTicket());
       if (ticket) await overSocket(ticket, listener);
-      this.fault = noHost && !ticket ? `The native host is not running (${noHost}). Run \`reins setup\`.` : undefined;
+      this.fault =
+        noHost && !ticket
+          ? `The native host is not running (${noHost}). Run \`reins setup\`. In DSH, Settings > Plugins > Reins gives the command.`
+          : undefined;
       this.#hangUp();
       retryMs = this.fault ? Math.min(2 * retryMs, RETRY_MS.longest) : RETRY_MS.first;
     }
@@ -87,6 +93,8 @@ class Link {
         protocol: PROTOCOL,
         version: VERSION,
         name: brand(),
+        profile: await profileName(),
+        language: languageOf(language),
         session,
         fileAccess,
         own: this.own,

@@ -2,6 +2,7 @@ import { serveMcp } from '../../adapter/mcp/server.ts';
 import { BrokerClient } from '../../runtime/client/broker-client.ts';
 import { reportedToCaller } from '../../runtime/common/log.ts';
 import { parseOrigin } from '../../runtime/common/origin.ts';
+import { refuseIf } from '../../runtime/common/refusal.ts';
 import type { ApprovalMode } from '../../runtime/protocol/client-link.ts';
 import { distFile } from '../package-files.ts';
 import { parseWorkspace } from '../workspace.ts';
@@ -9,16 +10,21 @@ import { parseWorkspace } from '../workspace.ts';
 export async function run(options: {
   approval?: ApprovalMode;
   trustOrigin?: string[];
+  browser?: string;
   workspace?: string;
   enable?: string[];
 }): Promise<void> {
   const trustedOrigins = options.trustOrigin?.map((origin) => parseOrigin(origin));
+  const browser = options.browser?.trim();
+  // An unset variable in a client's config must not leave the conversation free to use every profile.
+  refuseIf(browser === '', '--browser needs the name that the profile has in its Reins popup.');
   const workspace = parseWorkspace(options.workspace);
   const client = new BrokerClient({ cli: distFile('cli.js') });
   const serving = serveMcp({
     client,
     approvalMode: options.approval,
     trustedOrigins,
+    browser,
     workspace,
     enable: options.enable,
   });

@@ -13,6 +13,8 @@ export interface Scope {
   refs: Refs;
   lastTab: string | undefined;
   client: Conversation['client'];
+  /** The name of the browser profile that its client has pinned it to. */
+  pin?: string;
   /** The tabs that the agent opened, which it needs no consent to claim. */
   openedTabs: Set<string>;
   /** Why each tab's last lease ended. */

@@ -49,6 +49,10 @@ export function serveBrowser(parts: Parts, channel: Channel): Session {
       scopes.stop(everyone ? [...named, ...scopes.atWork] : named, via, 'extension');
       return null;
     },
+    'person.namedProfile': ({ name }) => {
+      if (connection) profiles.rename(connection, name);
+      return null;
+    },
     'person.resumed': onLease(({ scope, address }) =>
       system.send(scope.address, { type: 'person.resumed', lease: address }, 'extension'),
     ),

@@ -61,6 +61,8 @@ export function serveClient(parts: Parts, channel: Channel, remote?: Remote): Se
         throw new Refusal('VERSION_MISMATCH', `The broker is Reins ${VERSION}. Install that version for this client.`);
       return quota.spend(() => {
         const scope = enter(conversation);
+        scope.pin = caller.browser;
+        const browserLanguage = profiles.nearestTo(scope.pin)?.language;
         // First, so that a worker knows the mode of every command that it gets.
         popups.publish();
         const request: ToolRequest = {
@@ -74,7 +76,7 @@ export function serveClient(parts: Parts, channel: Channel, remote?: Remote): Se
           // A client that goes away under the question has not answered it.
           askClient: async (question, closed) =>
             (await peer
-              .call('ask', { call, question }, closed)
+              .call('ask', { call, question: { ...question, browserLanguage } }, closed)
               .catch(logUnless(['disconnected', 'refused'], 'ask the client'))) ?? 'unreachable',
         };
         return remote ? remote.run(request, peer, call) : runTool(parts, request);
@@ -105,7 +107,13 @@ export function serveClient(parts: Parts, channel: Channel, remote?: Remote): Se
       pid: process.pid,
       automatic: options.automatic,
       accessMode: policy.accessMode,
-      browsers: profiles.all.map(({ id, name, version, fileAccess }) => ({ id, name, version, fileAccess })),
+      browsers: profiles.all.map(({ id, name, profile, version, fileAccess }) => ({
+        id,
+        name,
+        profile: profile || undefined,
+        version,
+        fileAccess,
+      })),
       own: managed.connection && { id: managed.connection.id, name: managed.connection.name },
       rejected: [...profiles.rejected.values()],
       leases: system.all('lease').map(([, { value, context }]) => ({

@@ -1,3 +1,4 @@
+import { fitsPin } from '../browsers/person/profiles.ts';
 import type { Connection } from '../browsers/shared/browser.ts';
 import { tabLine } from '../common/addresses.ts';
 import { isAllowed, whyForbidden } from '../common/origin.ts';
@@ -38,7 +39,8 @@ export function companionHandlers(
   async function share(companion: Companion, chromeTab: number, url: string): Promise<boolean> {
     const connection = greeted();
     const maxChars = companion.pageChars ?? 0;
-    const page = mayRead(companion, url) && (await connection.peer.call('companion.read', { chromeTab, maxChars }));
+    const isReadable = fitsPin(connection, companion.policy.browser) && mayRead(companion, url);
+    const page = isReadable && (await connection.peer.call('companion.read', { chromeTab, maxChars }));
     // The tab may have gone elsewhere while it was being read.
     if (!page || !mayRead(companion, page.url) || isInUse(connection, chromeTab)) {
       companion.peer.notify('companion.page', null);

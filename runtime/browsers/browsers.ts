@@ -11,6 +11,7 @@ import type { Answer, Question } from '../protocol/question.ts';
 import type { Views } from './live-view/views.ts';
 import type { ManagedBrowser } from './managed/managed-browser.ts';
 import type { PersonBrowser } from './person/person-browser.ts';
+import { fitsPin, pinRefusal } from './person/profiles.ts';
 import type { Browser, Connection, TabQuery } from './shared/browser.ts';
 
 interface Parts {
@@ -81,7 +82,7 @@ export class Browsers {
   /** A new tab goes where the last one used is, unless the call says otherwise. */
   forNewTab(scope: Scope, { browser, window }: { browser?: string; window?: boolean }): Browser {
     if (browser) return this.named(browser);
-    return window ? this.#managed : this.ofTab(scope.lastTab);
+    return window || namesOwn(scope.pin) ? this.#managed : this.ofTab(scope.lastTab);
   }
 
   /** The browser that a claim is meant for, and the query in full. */
@@ -93,17 +94,25 @@ export class Browsers {
     if (tab) return { browser: this.ofTab(tab), query };
     if (browser) return { browser: this.named(browser), query };
     const onlyManaged = this.#person.profiles.all.length === 0 && this.#managed.tabsFor(scope.address).length > 0;
-    if (onlyManaged) return { browser: this.#managed, query };
+    if (scope.pin ? namesOwn(scope.pin) : onlyManaged) return { browser: this.#managed, query };
     const goesOn = !url && this.ofTab(scope.lastTab) === this.#managed;
     return goesOn ? { browser: this.#managed, query: { tab: scope.lastTab } } : { browser: this.#person, query };
   }
 
   async listTabs(access: Access, browser: string | undefined): Promise<string[]> {
     const managed = this.#managed;
+    if (!browser && namesOwn(access.scope.pin)) return managed.listTabs(access);
     const inUse = managed.process.state !== 'closed' || managed.tabsFor(access.scope.address).length > 0;
     if (browser || !inUse) return this.named(browser).listTabs(access, browser);
-    const persons = this.#person.profiles.all.length > 0 ? await this.#person.listTabs(access) : [];
+    const isThere = this.#person.profiles.all.some((connection) => fitsPin(connection, access.scope.pin));
+    const persons = isThere ? await this.#person.listTabs(access) : [];
     return [...persons, ...(await managed.listTabs(access))];
+  }
+
+  /** A lease from before the pin, or before the profile's name changed, is of no more use. */
+  refuseOutsidePin({ pin }: Scope, connection: Connection): void {
+    if (pin && connection.browser === this.#person && !fitsPin(connection, pin))
+      throw pinRefusal(pin, ', and that tab is in another. Claim or open one there with browser_tabs.');
   }
 
   /** What a call with no tab means after the broker has restarted. */
@@ -131,7 +140,7 @@ export class Browsers {
     const onScreen = connection?.browser.hasWindow ? connection : undefined;
     const inView = onScreen ? 'unreachable' : await this.#views.ask(scope.address, asking, closed);
     if (inView !== 'unreachable') return { answer: inView, channel: 'live view' };
-    const popup = onScreen ?? this.#person.profiles.all[0];
+    const popup = onScreen ?? this.#person.profiles.nearestTo(scope.pin);
     // A browser that goes away under the question has not answered it.
     const answer = await popup?.peer
       .call('ask', asking, closed)

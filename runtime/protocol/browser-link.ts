@@ -6,7 +6,7 @@ import { companionBrokerForWorker, companionWorkerForBroker } from './companion-
 import { developerMethods, developerNotices, unleasedDeveloperMethods } from './developer-link.ts';
 import { ownWorkerMethods, viewNotices } from './own-link.ts';
 import { personBrokerForWorker, personWorkerForBroker } from './person-link.ts';
-import { Answer, Question } from './question.ts';
+import { Answer, Language, Question } from './question.ts';
 import { seeingMethods } from './seeing-link.ts';
 import { Permit } from './target.ts';
 
@@ -72,6 +72,9 @@ export const brokerForWorker = {
       protocol: z.number(),
       version: z.string(),
       name: z.string().max(100).catch('Chrome'),
+      /** What the person has called this profile, or nothing. */
+      profile: z.string().max(100).catch(''),
+      language: Language.catch('en'),
       /** Lasts as long as Chrome's tab ids do. */
       session: z.string().max(100).catch(''),
       fileAccess: z.boolean().catch(false),
@@ -95,6 +98,8 @@ export const brokerForWorker = {
     params: z.object({ scopes: z.array(z.string()), via: z.string(), everyone: z.boolean() }),
     result: nothing,
   },
+  /** Refused while another connected profile has that name. */
+  'person.namedProfile': { params: z.object({ name: z.string() }), result: nothing },
   'person.resumed': { params: z.object({ lease }) },
   'input.sent': { params: z.object({ action: z.string() }) },
   'tab.changed': { params: z.object({ lease, url: z.string(), title: z.string() }) },

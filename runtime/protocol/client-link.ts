@@ -33,6 +33,8 @@ export const CallerPolicy = z.object({
   trustedOrigins: z.array(z.string()).optional(),
   /** The person has switched routine approvals off in the client, as DSH's full access does. */
   skipRoutine: z.boolean().optional(),
+  /** The name of the only browser profile of the person's that may be used, or `own` for none of theirs. */
+  browser: z.string().min(1).max(200).optional(),
   /** The folder for files, when the person has named one. */
   workspace: z.string().optional(),
   /** Otherwise the folders that the client works in. Reins takes those that are narrow enough. */
@@ -46,7 +48,15 @@ export const Status = z.object({
   /** Started by a client rather than by `reins broker`. */
   automatic: z.boolean(),
   accessMode: AccessMode,
-  browsers: z.array(z.object({ id: z.string(), name: z.string(), version: z.string(), fileAccess: z.boolean() })),
+  browsers: z.array(
+    z.object({
+      id: z.string(),
+      name: z.string(),
+      profile: z.string().optional(),
+      version: z.string(),
+      fileAccess: z.boolean(),
+    }),
+  ),
   /** The agent's own browser, while it runs. Those above are the person's. */
   own: z.object({ id: z.string(), name: z.string() }).optional(),
   /** Extensions that were turned away at the handshake, each with the fix. */

@@ -40,6 +40,16 @@ export async function openPopup(stack) {
   return { page, press, text: () => page.evaluate(() => document.body.innerText) };
 }
 
+/** Types into one of the popup's fields, and sends it. */
+export async function enterInPopup({ page }, name, text) {
+  const field = await page.waitForSelector(`[name=${name}]`);
+  await field.evaluate((input, value) => {
+    input.value = value;
+    input.dispatchEvent(new Event('input'));
+  }, text);
+  await field.evaluate((input) => input.form.requestSubmit());
+}
+
 /** What the risk guard makes of each labelled step, through the whole chain. No step that it asks about is run. */
 export async function judge(stack, cases) {
   const { agent } = stack;

@@ -24,7 +24,9 @@ function Field({ text, control }: { text: (string | undefined)[]; control(id: st
 
 function Controls(props: { state: CardState; words: Words; change(patch: Partial<Switches>): void }): ReactNode {
   const { state, words, change } = props;
-  const { switches } = state;
+  const { switches, broker } = state;
+  const connected = 'error' in broker ? [] : broker.browsers.flatMap(({ profile }) => profile ?? []);
+  const profiles = [...new Set([...connected, switches.browser])].filter(Boolean);
   const toggle = (name: keyof Words['switches']): ReactNode => (
     <Field
       key={name}
@@ -56,6 +58,24 @@ function Controls(props: { state: CardState; words: Words; change(patch: Partial
             {Object.entries(words.modes).map(([mode, [label]]) => (
               <option key={mode} value={mode}>
                 {label}
+              </option>
+            ))}
+          </select>
+        )}
+      />
+      <Field
+        text={words.pin}
+        control={(id) => (
+          <select
+            id={id}
+            name="browser"
+            value={switches.browser}
+            onChange={({ target }) => change({ browser: target.value })}
+          >
+            <option value="">{words.anyProfile}</option>
+            {profiles.map((profile) => (
+              <option key={profile} value={profile}>
+                {profile}
               </option>
             ))}
           </select>

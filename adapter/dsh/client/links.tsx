@@ -48,7 +48,9 @@ export function Links({ state, words }: { state: CardState; words: Words }): Rea
           {words.running[broker.accessMode]}
         </Link>
         <Link name={words.browser} health={connected ? 'good' : switches.bridge ? 'bad' : 'off'}>
-          {connected ? broker.browsers.map(({ name }) => name).join(', ') : absent}
+          {connected
+            ? broker.browsers.map(({ name, profile }) => (profile ? `${profile} (${name})` : name)).join(', ')
+            : absent}
         </Link>
         <Link name={words.transport} health={connected ? 'good' : 'off'}>
           {connected ? words.nativeMessaging : absent}

@@ -30,6 +30,7 @@ export interface View extends Pick<Overview, 'allowedOrigins' | 'grants' | 'stop
   tabs: TabInUse[];
   captures: Array<Pick<TabInUse, 'chromeTab' | 'title' | 'label'>>;
   sharedTabs: number[];
+  profileName: string;
   recentSteps: RecentStep[];
   /** Why the last thing pressed here did not work. */
   failure: string | null;
@@ -39,6 +40,7 @@ export const Order = z.discriminatedUnion('order', [
   z.object({ order: z.literal(['stopAll', 'allowPersonal', 'keepRestricted']) }),
   z.object({ order: z.literal(['stop', 'resume']), lease: z.string() }),
   z.object({ order: z.literal(['show', 'share', 'unshare', 'stopCapture']), chromeTab: z.number() }),
+  z.object({ order: z.literal('nameProfile'), name: z.string() }),
   z.object({ order: z.literal('allowAgain'), scope: z.string() }),
   z.object({ order: z.literal('removeSite'), origin: z.string() }),
   z.object({ order: z.literal('withdrawGrant'), scope: z.string(), origin: z.string() }),

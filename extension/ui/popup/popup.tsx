@@ -2,7 +2,17 @@ import { render } from 'preact';
 import { dropSecondClicks, holdChangedControls } from '../../../runtime/common/press-guard.ts';
 import { language, words } from '../popup-text.ts';
 import type { Order, View } from './messages.ts';
-import { Captures, Grants, Questions, RecentSteps, type SectionProps, Sites, Stopped, Tabs } from './sections.tsx';
+import {
+  Captures,
+  Grants,
+  Profile,
+  Questions,
+  RecentSteps,
+  type SectionProps,
+  Sites,
+  Stopped,
+  Tabs,
+} from './sections.tsx';
 
 interface Surroundings {
   /** The tab that the popup hangs over. */
@@ -42,6 +52,7 @@ function Popup({ view, send, current, shortcut }: SectionProps & Surroundings) {
         <RecentSteps {...section} />
         <Grants {...section} />
         <Sites {...section} />
+        <Profile {...section} />
       </main>
       <footer>
         <button

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { language, stepInWords, words } from '../popup-text.ts';
+import { Entry } from './entry.tsx';
 import type { Order, View } from './messages.ts';
 
 export interface SectionProps {
@@ -180,5 +181,22 @@ export function Sites({ view, send }: SectionProps) {
         </li>
       ))}
     </List>
+  );
+}
+
+export function Profile({ view: { profileName }, send }: SectionProps) {
+  return (
+    <section>
+      <h2>{profileName ? words.profileCalled(profileName) : words.profile}</h2>
+      <Entry
+        key={profileName}
+        name="profile"
+        label={words.profile}
+        initial={profileName}
+        placeholder={words.profileExample}
+        button={words.save}
+        onEnter={(name) => send({ order: 'nameProfile', name })}
+      />
+    </section>
   );
 }

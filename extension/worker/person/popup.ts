@@ -1,11 +1,13 @@
 // The worker's side of the popup: what it shows, and what its buttons do.
 
+import { parseProfileName } from '../../../runtime/common/profile-name.ts';
 import { Refusal } from '../../../runtime/common/refusal.ts';
 import { Order, type TabInUse, type View } from '../../ui/popup/messages.ts';
 import { captures } from '../dev/captures.ts';
 import type { LeasedTab } from '../leased-tab.ts';
 import { leases } from '../leases.ts';
 import { link } from '../link.ts';
+import { profileName, saveProfileName } from '../profile-name.ts';
 import { changed, onChange } from './changes.ts';
 import { confirmPersonal, isWidened } from './chosen-mode.ts';
 import { resume } from './notices.ts';
@@ -24,7 +26,7 @@ function inUse({ id, lease, label, state, request }: LeasedTab, tabs: chrome.tab
 }
 
 async function draw(): Promise<void> {
-  const tabs = await chrome.tabs.query({});
+  const [tabs, name] = await Promise.all([chrome.tabs.query({}), profileName()]);
   const { overview, recentSteps } = told;
   const view = {
     accessMode: overview ? (overview.accessMode ?? 'restricted') : null,
@@ -41,9 +43,16 @@ async function draw(): Promise<void> {
       title: tabs.find(({ id }) => id === tabId)?.title ?? '',
     })),
     sharedTabs: sharedTabs(),
+    profileName: name,
     recentSteps,
   };
   for (const [port, failure] of popups) port.postMessage({ ...view, failure } satisfies View);
+}
+
+async function nameProfile(typed: string): Promise<void> {
+  const name = parseProfileName(typed);
+  await link.broker?.call('person.namedProfile', { name });
+  await saveProfileName(name);
 }
 
 async function obey(order: Order): Promise<unknown> {
@@ -69,6 +78,8 @@ async function obey(order: Order): Promise<unknown> {
       return confirmPersonal();
     case 'keepRestricted':
       return link.broker?.call('person.restricted', null);
+    case 'nameProfile':
+      return nameProfile(order.name);
     case 'allowAgain':
       return link.broker?.call('person.allowed', { scope: order.scope });
     case 'withdrawGrant':

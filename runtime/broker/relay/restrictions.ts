@@ -33,6 +33,7 @@ export function relayedPolicy(asked: CallerPolicy, policy: Pick<Policy, 'rulesFo
   const stricter = approvalMode && isStricter(approvalMode, policy.rulesFor({}).approvalMode);
   return {
     approvalMode: stricter ? approvalMode : undefined,
+    browser: asked.browser,
     trustedOrigins: undefined,
     skipRoutine: undefined,
     workspace: undefined,

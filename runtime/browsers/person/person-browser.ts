@@ -3,6 +3,7 @@ import type { Numbering } from '../../actors/numbering.ts';
 import { tabLine } from '../../common/addresses.ts';
 import { maskUrl } from '../../common/mask.ts';
 import { parseDestination, refuseIfForbidden, whyForbidden } from '../../common/origin.ts';
+import { quote } from '../../common/quote.ts';
 import { Refusal } from '../../common/refusal.ts';
 import type { Access } from '../../policy/access.ts';
 import { readSettings, settingsPath } from '../../policy/settings.ts';
@@ -40,9 +41,9 @@ export class PersonBrowser implements Browser {
 
   /** A new tab goes where the last one used is, unless the call says otherwise. */
   async connect({ scope }: Access, { browser, near }: { browser?: string; near?: string } = {}): Promise<Connection> {
-    const candidates = await this.profiles.matching(browser);
+    const candidates = await this.profiles.matching(browser, scope.pin);
     if (near) {
-      const onSite = (await this.#openTabs(browser)).find(({ url }) => url.startsWith(`${near}/`));
+      const onSite = (await this.#openTabs(browser, scope.pin)).find(({ url }) => url.startsWith(`${near}/`));
       return onSite?.connection ?? candidates[0];
     }
     const lastUsed = this.#parts.numbering.placeOf(scope.lastTab ?? '')?.session;
@@ -50,7 +51,7 @@ export class PersonBrowser implements Browser {
   }
 
   async listTabs(access: Access, browser?: string): Promise<string[]> {
-    const tabs = await this.#openTabs(browser);
+    const tabs = await this.#openTabs(browser, access.scope.pin);
     const lines = tabs.flatMap((tab) => this.#lineFor(access, tab) ?? []);
     const hidden = tabs.length - lines.length;
     const why =
@@ -60,12 +61,12 @@ export class PersonBrowser implements Browser {
     const listed = lines.slice(0, MAX_LISTED);
     if (lines.length > MAX_LISTED) listed.push(`(${lines.length - MAX_LISTED} more: claim one by url)`);
     if (hidden > 0) listed.push(`(${hidden} other ${hidden === 1 ? 'tab' : 'tabs'} not shown: ${why})`);
-    if (this.profiles.all.length > 1) listed.push(`browsers: ${this.profiles.names}`);
+    if (this.profiles.all.length > 1 && !access.scope.pin) listed.push(`browsers: ${this.profiles.names}`);
     return listed.length > 0 ? listed : ['(no tabs: open one with a url)'];
   }
 
   async findTab(access: Access, { tab, url, browser }: TabQuery): Promise<{ tab: OpenTab; notes: string[] }> {
-    const tabs = await this.#openTabs(browser);
+    const tabs = await this.#openTabs(browser, access.scope.pin);
     const found = url && !tab ? tabAtAddress(tabs, url, access) : this.#tabInUse(tabs, tab, access);
     return { tab: { ...found, id: this.#parts.numbering.tabAt(placeOf(found)) }, notes: [] };
   }
@@ -101,8 +102,8 @@ export class PersonBrowser implements Browser {
     );
   }
 
-  async #openTabs(browser: string | undefined): Promise<UnnumberedTab[]> {
-    const lists = (await this.profiles.matching(browser)).map(async (connection) => {
+  async #openTabs(browser: string | undefined, pin: string | undefined): Promise<UnnumberedTab[]> {
+    const lists = (await this.profiles.matching(browser, pin)).map(async (connection) => {
       const tabs = await connection.peer.call('tabs.list', null);
       return tabs.map((tab) => ({ ...tab, connection }));
     });
@@ -116,6 +117,11 @@ export class PersonBrowser implements Browser {
     const found = place
       ? tabs.find(({ connection, chromeTab }) => connection.session === place.session && chromeTab === place.chromeTab)
       : (active.find(({ url }) => !whyForbidden(url, rules.guardedPorts)) ?? active[0]);
+    if (!found && scope.pin)
+      throw new Refusal(
+        'NOT_FOUND',
+        `That tab is not open in ${quote(scope.pin)}, to which this conversation is pinned. List the tabs with browser_tabs.`,
+      );
     if (!found) throw new Refusal('NOT_FOUND', 'That tab is no longer open. List the tabs with browser_tabs.');
     return found;
   }

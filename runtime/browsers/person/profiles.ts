@@ -1,10 +1,18 @@
 import { EventEmitter, once } from 'node:events';
+import { isSameName, parseProfileName } from '../../common/profile-name.ts';
 import { quote } from '../../common/quote.ts';
-import { Refusal } from '../../common/refusal.ts';
+import { Refusal, refuseIf } from '../../common/refusal.ts';
+import { OWN } from '../../protocol/own-link.ts';
 import type { Connection } from '../shared/browser.ts';
 
 /** A browser that is already running needs this long to find a broker that has just started, or to reconnect. */
 const ARRIVAL_MS = 2000;
+
+export const fitsPin = ({ profile }: Connection, pin: string | undefined): boolean =>
+  pin === undefined || (profile !== '' && isSameName(profile, pin));
+
+export const pinRefusal = (pin: string, problem: string): Refusal =>
+  new Refusal('NO_BROWSER', `This conversation is pinned to the browser ${quote(pin)}${problem}`);
 
 /** The person's browser profiles whose extension is connected now. */
 export class Profiles {
@@ -41,14 +49,24 @@ export class Profiles {
     if (reason) for (const connection of this.all) connection.hangUp();
   }
 
-  /** The profiles with this id or brand, or all of them. Never empty. */
-  async matching(wanted?: string): Promise<[Connection, ...Connection[]]> {
+  rename(connection: Connection, typed: string): void {
+    const name = parseProfileName(typed);
+    const isTaken = this.all.some((other) => other !== connection && fitsPin(other, name));
+    refuseIf(isTaken, `Another profile is already called ${quote(name)}. Choose another name.`);
+    connection.profile = name;
+  }
+
+  /** Where the person is most likely to be for a conversation with this pin. It is for asking them, never for work. */
+  nearestTo(pin: string | undefined): Connection | undefined {
+    return this.all.find((connection) => fitsPin(connection, pin)) ?? this.all[0];
+  }
+
+  /** The profiles with this id, name or brand, or all of them; with a pin, only that one. Never empty. */
+  async matching(wanted?: string, pin?: string): Promise<[Connection, ...Connection[]]> {
     if (this.barred) throw new Refusal('NO_BROWSER', this.barred);
+    if (pin !== undefined) return [await this.#pinned(pin, wanted)];
     if (this.all.length === 0 && this.rejected.size === 0) await this.#awaitArrival();
-    const word = wanted?.trim().toLowerCase();
-    const [first, ...rest] = this.all.filter(
-      ({ id, name }) => !word || id === word || name.toLowerCase().includes(word),
-    );
+    const [first, ...rest] = this.#called(wanted);
     if (first) return [first, ...rest];
     if (this.all.length > 0) {
       throw new Refusal(
@@ -66,7 +84,30 @@ export class Profiles {
   }
 
   get names(): string {
-    return this.all.map(({ id, name }) => `${id} ${quote(name)}`).join(', ');
+    return this.all.map(({ id, name, profile }) => `${id} ${quote(profile || name)}`).join(', ');
+  }
+
+  #called(wanted: string | undefined): Connection[] {
+    const word = wanted?.trim().toLowerCase();
+    if (!word) return this.all;
+    const named = this.all.filter((connection) => connection.id === word || fitsPin(connection, word));
+    return named.length > 0 ? named : this.all.filter(({ name }) => name.toLowerCase().includes(word));
+  }
+
+  async #pinned(pin: string, wanted: string | undefined): Promise<Connection> {
+    if (isSameName(pin, OWN)) throw pinRefusal(pin, ", and cannot use the person's. Leave browser out.");
+    const fitting = (): Connection[] => this.all.filter((connection) => fitsPin(connection, pin));
+    while (fitting().length === 0 && performance.now() < this.#expectedUntil) await this.#awaitArrival();
+    const [pinned, twin] = fitting();
+    if (!pinned)
+      throw pinRefusal(
+        pin,
+        ', which is not connected. Ask the person to open that profile, or to give it that name in its Reins popup.',
+      );
+    if (twin)
+      throw pinRefusal(pin, ', but two profiles have that name. Ask the person to rename one in its Reins popup.');
+    if (!this.#called(wanted).includes(pinned)) throw pinRefusal(pin, ', and can use no other. Leave browser out.');
+    return pinned;
   }
 
   async #awaitArrival(): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Address } from '../../actors/actor-system.ts';
+import type { Language } from '../../common/languages.ts';
 import type { Peer } from '../../common/peer.ts';
 import type { Credentials } from '../../common/sign-in.ts';
 import type { Access } from '../../policy/access.ts';
@@ -11,6 +12,9 @@ export interface Connection {
   /** `b1`, `b2` and so on for the person's profiles, and `own` for the managed browser. */
   id: string;
   name: string;
+  /** What the person has called the profile, or nothing. */
+  profile: string;
+  language: Language;
   version: string;
   fileAccess: boolean;
   /** Lasts as long as Chrome's tab ids do. */

@@ -78,11 +78,12 @@ export class Call {
     const { browsers, scope } = this;
     this.refuseIfStopped();
     scope.lastTab ??= browsers.lastKeptTab(scope.address);
-    if (!scope.lastTab) await browsers.requireAny();
+    if (!scope.lastTab && !scope.pin) await browsers.requireAny();
     const tab = this.tabId(named);
     await this.#wake(tab);
     const lease = this.tabs.leases.onTab(tab);
     if (lease?.scope !== scope) throw this.#whyNotLeased(tab, lease !== undefined);
+    browsers.refuseOutsidePin(scope, lease.connection);
     scope.lastTab = tab;
     this.lease = lease;
     return lease;
