@@ -34,7 +34,7 @@ export class Asking {
     const open = { id: randomUUID(), callId, offers, settle: inRow.resolve };
     if (offers.length > 0) this.#open.add(open);
     const answered = new AbortController();
-    const reason = question.text;
+    const reason = question.text[language];
     const inPrompt = approval
       .request({ agent, toolName: name, callId, reason, signal: AbortSignal.any([signal, answered.signal]) })
       // It throws once the turn has ended.
@@ -63,7 +63,7 @@ export class Asking {
     const options = choices.map((choice) => ({ label: ANSWER_LABELS[choice][language] }));
     try {
       // Not in `detail`, which DSH renders as Markdown: the question quotes a page's words.
-      const questions = [{ id: 'reins', header: 'Reins', question: question.text, options }];
+      const questions = [{ id: 'reins', header: 'Reins', question: question.text[language], options }];
       const { answers } = await cards.ask({ agent, signal, questions });
       return choices.find((choice) => answers[0]?.selected[0] === ANSWER_LABELS[choice][language]) ?? 'no';
     } catch (error) {

@@ -67,6 +67,7 @@ export function endpointsFor(parts: Parts): EndpointHandlers {
 
   return {
     state,
+    allowSite: (payload) => client.request('allowSite', z.object({ site: z.string() }).parse(payload)),
     conflicted: () => tools.conflicts.length > 0,
     async change(payload) {
       await settings.change(z.record(z.string(), z.unknown()).parse(payload));

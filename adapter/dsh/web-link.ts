@@ -79,6 +79,8 @@ export interface CardState {
 export interface Endpoints {
   state(payload: null): CardState;
   change(payload: Partial<Switches>): CardState;
+  /** Gives the site as it was saved. */
+  allowSite(payload: { site: string }): string;
   conflicted(payload: null): boolean;
   question(payload: { callId: string }): OpenQuestion | null;
   answer(payload: { id: string; answer: WiderYes }): null;

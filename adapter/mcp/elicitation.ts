@@ -1,4 +1,5 @@
 import type { Server } from '@modelcontextprotocol/server';
+import { languageOf, type Wording } from '../../runtime/common/languages.ts';
 import type { ClientAnswer, Question, Yes } from '../../runtime/protocol/question.ts';
 
 /** The broker withdraws a question when its answer stops mattering; the SDK would give up after a minute. */
@@ -6,24 +7,37 @@ const PATIENCE_MS = 24 * 60 * 60_000;
 /** Nobody reads a question and refuses it sooner than this. */
 const READING_MS = 1000;
 
-const MEANINGS: Record<Yes, string> = {
-  once: 'once: this time only.',
-  conversation: 'conversation: this site and ordinary steps on it, until this conversation ends.',
-  always: 'always: the same, and the site stays allowed.',
+const TITLE: Wording = { en: 'Allow?', zh: '是否允许？' };
+const MEANINGS: Record<Yes, Wording> = {
+  once: { en: 'once: this time only.', zh: 'once：仅此一次。' },
+  conversation: {
+    en: 'conversation: this site and ordinary steps on it, until this conversation ends.',
+    zh: 'conversation：允许此网站及其上的普通操作，直到本次对话结束。',
+  },
+  always: {
+    en: 'always: this site, your tabs on it and ordinary steps there, in every conversation.',
+    zh: 'always：在所有对话中允许此网站、你在其上的标签页和普通操作。',
+  },
 };
 
 /** The choice is required and has no default, so a client that accepts forms by itself cannot make it. */
-export async function elicit(server: Server, { text, offers }: Question, signal: AbortSignal): Promise<ClientAnswer> {
+export async function elicit(
+  server: Server,
+  { text, offers, browserLanguage }: Question,
+  signal: AbortSignal,
+): Promise<ClientAnswer> {
   if (!server.getClientCapabilities()?.elicitation?.form) return 'unreachable';
+  // Many clients start a server with no locale, so the language of the person's browser counts too.
+  const language = languageOf(Intl.DateTimeFormat().resolvedOptions().locale, browserLanguage);
   const choices = [...offers, 'no'] as const;
-  const description = offers.map((offer) => MEANINGS[offer]).join(' ');
-  const allow = { type: 'string' as const, title: 'Allow?', description, enum: [...choices] };
+  const description = offers.map((offer) => MEANINGS[offer][language]).join(' ');
+  const allow = { type: 'string' as const, title: TITLE[language], description, enum: [...choices] };
   const requestedSchema = { type: 'object' as const, properties: { allow }, required: ['allow'] };
   const askedAt = performance.now();
   try {
     // Not `elicitInput`, which throws on an empty form, and the journal should say that the client sent one.
     const { action, content } = await server.request(
-      { method: 'elicitation/create', params: { mode: 'form', message: text, requestedSchema } },
+      { method: 'elicitation/create', params: { mode: 'form', message: text[language], requestedSchema } },
       { signal, timeout: PATIENCE_MS },
     );
     if (action === 'accept') return choices.find((choice) => choice === content?.allow) ?? 'accepted_unasked';

@@ -1,5 +1,5 @@
 import { reinsHome } from '../../runtime/client/home.ts';
-import { parseOrigin } from '../../runtime/common/origin.ts';
+import { parseSite } from '../../runtime/common/sites.ts';
 import type { AccessMode } from '../../runtime/protocol/client-link.ts';
 import { serveBroker } from '../broker/serve.ts';
 
@@ -9,7 +9,7 @@ export async function run(options: {
   automatic?: true;
   direct?: true;
 }): Promise<void> {
-  const allowedOrigins = options.allowOrigin?.map((origin) => parseOrigin(origin));
+  const allowedOrigins = options.allowOrigin?.map(parseSite);
   await serveBroker({
     home: reinsHome(),
     automatic: options.automatic ?? false,

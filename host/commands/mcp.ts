@@ -1,7 +1,6 @@
 import { serveMcp } from '../../adapter/mcp/server.ts';
 import { BrokerClient } from '../../runtime/client/broker-client.ts';
 import { reportedToCaller } from '../../runtime/common/log.ts';
-import { parseOrigin } from '../../runtime/common/origin.ts';
 import { refuseIf } from '../../runtime/common/refusal.ts';
 import type { ApprovalMode } from '../../runtime/protocol/client-link.ts';
 import { distFile } from '../package-files.ts';
@@ -14,7 +13,8 @@ export async function run(options: {
   workspace?: string;
   enable?: string[];
 }): Promise<void> {
-  const trustedOrigins = options.trustOrigin?.map((origin) => parseOrigin(origin));
+  // Only when needed: the list of public suffixes would slow every start.
+  const trustedOrigins = options.trustOrigin?.map((await import('../../runtime/common/sites.ts')).parseSite);
   const browser = options.browser?.trim();
   // An unset variable in a client's config must not leave the conversation free to use every profile.
   refuseIf(browser === '', '--browser needs the name that the profile has in its Reins popup.');

@@ -27,7 +27,7 @@ export async function takeTour({
       tool,
       input,
       async ask(question) {
-        console.log(indented(`Reins asks you: ${question.text}\nThe demo answers yes for you.`));
+        console.log(indented(`Reins asks you: ${question.text.en}\nThe demo answers yes for you.`));
         return 'once';
       },
     });

@@ -1,5 +1,6 @@
 import { type JSX, render } from 'preact';
 import { useRef } from 'preact/hooks';
+import { inLanguage, SHARED_TEXT } from '../../runtime/common/languages.ts';
 import { dropSecondClicks, holdChangedControls } from '../../runtime/common/press-guard.ts';
 import type { PageControls } from '../../runtime/common/view-data.ts';
 import { StatusBar, Toolbar } from './bars.tsx';
@@ -14,7 +15,8 @@ function QuestionCard({ question, label, answer }: Asked): JSX.Element {
   return (
     <section class="card question" role="alertdialog" aria-label={label}>
       <h2>Reins · {label}</h2>
-      <p>{question.text}</p>
+      <p>{inLanguage(language, question.text)}</p>
+      {question.offers.includes('always') && <p>{inLanguage(language, SHARED_TEXT).alwaysMeans}</p>}
       <div class="choices">
         {answers.map((choice) => (
           <button type="button" key={choice} class={choice} onClick={() => answer(choice)}>

@@ -102,6 +102,7 @@ export function serveClient(parts: Parts, channel: Channel, remote?: Remote): Se
     },
     'companion.adopt': ({ conversation, pointed: { element, tab, epoch } }) =>
       enter(conversation).refs.refFor({ ...element, tab, epoch }),
+    allowSite: ({ site }) => policy.allowAhead(site),
     status: () => ({
       version: VERSION,
       pid: process.pid,

@@ -7,6 +7,7 @@ import type { Profiles } from '../browsers/person/profiles.ts';
 import type { Connection } from '../browsers/shared/browser.ts';
 import type { Leases } from '../browsers/shared/leases.ts';
 import type { Handlers } from '../common/peer.ts';
+import { isListed, siteCovers } from '../common/wildcards.ts';
 import type { Grants } from '../policy/grants.ts';
 import type { Policy } from '../policy/policy.ts';
 import type { Overview, personBrokerForWorker, RecentStep } from '../protocol/person-link.ts';
@@ -50,7 +51,9 @@ export class Popups {
     const opened = live.flatMap(([, { context }]) => context.opened.flatMap((tab) => numbering.placeOf(tab) ?? []));
     const { chosen } = policy;
     const sites = new Map<string, Overview['grants'][number]>();
-    for (const { scope, origin, lasts } of grants.all) {
+    for (const { scope, origin, lasts, covers } of grants.all) {
+      // Taking this one back would change nothing. The site's own row does that.
+      if (covers.includes('steps') && isListed(origin, chosen.alwaysOrigins)) continue;
       const label = system.get(scope as Address<'scope'>)?.context.label ?? '';
       if (lasts === 'conversation') sites.set(`${scope} ${origin}`, { scope, origin, label });
     }
@@ -76,9 +79,13 @@ export class Popups {
           system.send(member, { type: 'person.allowed' }, 'extension');
         return null;
       },
+      'person.allowedSite': ({ site }) => {
+        policy.allowAhead(site);
+        return null;
+      },
       'person.removedSite': ({ origin }) => {
         policy.remove(origin);
-        grants.withdraw((grant) => grant.origin === origin);
+        grants.withdraw((grant) => siteCovers(origin, grant.origin));
         return published();
       },
       'person.withdrewGrant': ({ scope, origin }) => {

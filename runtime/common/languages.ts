@@ -6,6 +6,8 @@ export type Language = (typeof LANGUAGES)[number];
 /** One thing to say to a person, in each language. Whoever shows it picks the reader's. */
 export type Wording = Record<Language, string>;
 
+export const inEachLanguage = (word: (language: Language) => string): Wording => ({ en: word('en'), zh: word('zh') });
+
 /** Chinese if any of these language tags is. */
 export const languageOf = (...tags: Array<string | undefined>): Language =>
   tags.some((tag) => tag?.startsWith('zh')) ? 'zh' : 'en';
@@ -27,6 +29,7 @@ const en = {
     always: 'Allow always',
     no: 'Deny',
   },
+  alwaysMeans: '“Always” covers this site, your tabs on it and ordinary steps. Risky steps still ask.',
   unverified: { no_effect: 'no effect', failed: 'failed', refused: 'refused', uncertain: 'uncertain' },
 };
 
@@ -37,6 +40,7 @@ const zh: typeof en = {
   continue: '继续',
   allowAgain: '重新允许',
   answers: { once: '允许一次', conversation: '允许本次对话使用此网站', always: '始终允许', no: '拒绝' },
+  alwaysMeans: '“始终允许”包含此网站、你在其上的标签页和普通操作。有风险的操作仍会询问。',
   unverified: { no_effect: '无效果', failed: '失败', refused: '已拒绝', uncertain: '不确定' },
 };
 

@@ -1,5 +1,6 @@
 import { quote } from './quote.ts';
 import { Refusal } from './refusal.ts';
+import { isListed } from './wildcards.ts';
 
 const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i;
 const HOST = /^(?:[\w.-]+|\[.+\])$/;
@@ -53,7 +54,7 @@ export function parseMove(text: string): string | undefined {
 /** Capitals, a trailing slash and a default port are spelling. A path or a wildcard would mean something else. */
 export function parseOrigin(text: string): string {
   const refuse = (why: string): Refusal => new Refusal('INVALID_ARGUMENT', `${quote(text)} is not an origin: ${why}.`);
-  if (text.includes('*')) throw refuse('wildcards are not supported, so list each site');
+  if (text.includes('*')) throw refuse('wildcards are not supported here, so list each site');
   const url = parseAddress(text.normalize('NFKC'));
   if (!isWeb(url)) throw refuse('it must start with http:// or https://');
   if (!HOST.test(url.hostname))
@@ -76,6 +77,8 @@ export function whyForbidden(address: string, guardedPorts: readonly number[]): 
   if (/^(?:chrome|edge|brave|vivaldi|opera|about|devtools)/.test(url.protocol)) return 'a browser page';
   if (!isWeb(url)) return `a ${url.protocol} address`;
   if (url.username || url.password) return 'a URL with credentials in it';
+  // A yes to such a host would be read as a wildcard.
+  if (url.hostname.includes('*')) return 'a wildcard, not an address';
   const port = Number(url.port || (url.protocol === 'https:' ? 443 : 80));
   if (LOOPBACK.test(url.hostname) && guardedPorts.includes(port)) {
     return "DSH's own page or the inspector, where an agent could approve itself";
@@ -93,7 +96,7 @@ interface Reach {
 export function isAllowed(address: string, { origins, guardedPorts, folders = [] }: Reach): boolean {
   // Node and Chrome escape different characters of a path.
   if (isFile(address)) return folders.some((folder) => unescape(address).startsWith(unescape(folder)));
-  return !whyForbidden(address, guardedPorts) && (origins?.includes(new URL(address).origin) ?? true);
+  return !whyForbidden(address, guardedPorts) && (origins === null || isListed(new URL(address).origin, origins));
 }
 
 export function refuseIfForbidden(address: string, guardedPorts: readonly number[]): void {

@@ -4,9 +4,11 @@ import type { Address } from '../actors/actor-system.ts';
 import type { Scope } from '../actors/scopes.ts';
 import { isFileIn, refuseOutsideWorkspace } from '../client/folders.ts';
 import { originOf } from '../common/addresses.ts';
+import { inEachLanguage, type Wording } from '../common/languages.ts';
 import { isAllowed, isFile, refuseIfForbidden, whyForbidden } from '../common/origin.ts';
 import { quote } from '../common/quote.ts';
 import { Refusal } from '../common/refusal.ts';
+import { isListed } from '../common/wildcards.ts';
 import type { CallerPolicy } from '../protocol/client-link.ts';
 import type { Question } from '../protocol/question.ts';
 import type { Grants } from './grants.ts';
@@ -48,8 +50,8 @@ const HOW_TO_ALLOW =
 
 function unanswered({ kind, text }: Question, { code }: Refusal): Refusal {
   // Other questions can name a tab or a site that the model may not know of.
-  const what = kind === 'risk' ? quote(text, 300) : 'the question';
-  const ahead = kind === 'origin' ? ' They can also allow a site ahead, under allowedOrigins in the settings.' : '';
+  const what = kind === 'risk' ? quote(text.en, 300) : 'the question';
+  const ahead = kind === 'origin' ? ' They can also allow a site ahead, in the popup.' : '';
   return new Refusal(code, `Only the person can allow this, and nobody answered ${what}. ${HOW_TO_ALLOW}${ahead}`);
 }
 
@@ -107,13 +109,18 @@ export class Access {
   allowedBy(url: string): string | undefined {
     if (!this.allows(url)) return undefined;
     const origin = originOf(url);
-    const inSettings = isFile(url) || this.rules.personal || this.rules.allowedOrigins.includes(origin);
+    const inSettings = isFile(url) || this.rules.personal || isListed(origin, this.rules.allowedOrigins);
     return inSettings ? 'settings' : this.grants.forSite(this.scope.address, origin);
+  }
+
+  /** The person has answered "always" here, which covers their tabs and routine steps. */
+  isAlwaysAllowed(origin: string): boolean {
+    return isListed(origin, this.rules.alwaysOrigins);
   }
 
   /** What approves an ordinary step on this origin without a question, if anything does. */
   standingApproval(origin: string, lease?: Address<'lease'>): Approval | undefined {
-    if (waivesRoutine(this.rules, origin)) return { by: 'policy' };
+    if (waivesRoutine(this.rules, origin) || this.isAlwaysAllowed(origin)) return { by: 'policy' };
     const grant = this.grants.forSteps(this.scope.address, origin, lease);
     return grant ? { by: 'grant', grant } : undefined;
   }
@@ -125,11 +132,14 @@ export class Access {
   }
 
   /** Makes sure that the address may be used, asking if its origin is new. Gives the person's yes, if it took one. */
-  async requireOrigin(url: string, purpose: string, place: Place): Promise<Approval | undefined> {
+  async requireOrigin(url: string, purpose: Wording, place: Place): Promise<Approval | undefined> {
     this.refuseIfForbidden(url, place);
     if (this.allows(url)) return undefined;
     const { origin } = new URL(url);
-    const text = `Allow the agent to use ${origin}? It wants to ${purpose}.`;
+    const text = {
+      en: `Allow the agent to use ${origin}? It wants to ${purpose.en}.`,
+      zh: `允许智能体使用 ${origin} 吗？它想要${purpose.zh}。`,
+    };
     const next = 'Ask them how to go on, or use an allowed site.';
     return this.ask({
       question: { kind: 'origin', text, offers: ['once', 'conversation', 'always'] },
@@ -143,8 +153,11 @@ export class Access {
   /** Asks on the first channel that reaches the person, and throws unless they say yes. */
   async ask({ question, origin, place, once, refusal, signal }: Request): Promise<Approval> {
     const caller = this.#caller;
+    const text = inEachLanguage((language) => caller.mask(question.text[language]));
+    // Only a website can be saved in the settings.
+    const offers = question.offers.filter((offer) => offer !== 'always' || /^https?:/.test(origin));
     const decision = await this.#questions.ask({
-      question: { ...question, text: caller.mask(question.text) },
+      question: { ...question, text, offers },
       origin,
       scope: this.scope.address,
       lease: place.lease,
@@ -157,7 +170,7 @@ export class Access {
     if (decision.outcome === 'unanswered') throw unanswered(question, refusal);
     if (decision.outcome !== 'allowed') throw refusal;
     this.onEnd(() => this.grants.endCall(decision.grant));
-    if (decision.answer === 'always') this.#policy.allow(origin);
+    if (decision.answer === 'always') this.#policy.allowAlways(origin);
     return { by: 'person', grant: decision.grant };
   }
 

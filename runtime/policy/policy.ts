@@ -1,11 +1,13 @@
 import { EventEmitter } from 'node:events';
 import { workspacesOf } from '../client/folders.ts';
 import { guardedPagePorts } from '../client/guarded-pages.ts';
-import { parseAddress, parseOrigin, refuseIfForbidden } from '../common/origin.ts';
+import { parseAddress, refuseIfForbidden } from '../common/origin.ts';
 import { Refusal } from '../common/refusal.ts';
+import { parseSite } from '../common/sites.ts';
+import { isListed } from '../common/wildcards.ts';
 import type { AccessMode, ApprovalMode, CallerPolicy } from '../protocol/client-link.ts';
 import type { Overview } from '../protocol/person-link.ts';
-import { readSettings, updateSettings } from './settings.ts';
+import { readSettings, type Settings, updateSettings } from './settings.ts';
 
 /** From `reins broker`'s flags. They last as long as that broker. */
 export interface Overrides {
@@ -21,6 +23,7 @@ export interface Rules {
   /** Both sides said personal: any http(s) site, and no consent to each tab. */
   personal: boolean;
   allowedOrigins: string[];
+  alwaysOrigins: string[];
   trustedOrigins: string[];
   skipRoutine: boolean;
   riskGuard: boolean;
@@ -47,7 +50,7 @@ export class Policy {
   constructor(home: string, { accessMode, allowedOrigins = [] }: Overrides) {
     this.home = home;
     this.#accessMode = accessMode;
-    this.#flagOrigins = new Set(allowedOrigins.map(parseOrigin));
+    this.#flagOrigins = new Set(allowedOrigins.map(parseSite));
   }
 
   /** Counts the changes made through this object. */
@@ -55,16 +58,17 @@ export class Policy {
     return this.#revision;
   }
 
-  get chosen(): Pick<Overview, 'accessMode' | 'allowedOrigins'> {
+  get chosen(): Pick<Overview, 'accessMode' | 'allowedOrigins' | 'alwaysOrigins'> {
     try {
-      const { accessMode = null, allowedOrigins } = readSettings(this.home);
+      const { accessMode = null, allowedOrigins, alwaysOrigins } = readSettings(this.home);
       return {
         accessMode: this.#accessMode ?? accessMode,
         allowedOrigins: [...new Set([...allowedOrigins, ...this.#flagOrigins])].sort(),
+        alwaysOrigins,
       };
     } catch {
       // Each tool call reports what is wrong with the file.
-      return { accessMode: this.#accessMode ?? null, allowedOrigins: [] };
+      return { accessMode: this.#accessMode ?? null, allowedOrigins: [], alwaysOrigins: [] };
     }
   }
 
@@ -98,7 +102,7 @@ export class Policy {
     const named = STRICTEST_FIRST.find((mode) => mode === caller.approvalMode || mode === settings.approvalMode);
     const approvalMode =
       (named ?? 'personal') === 'personal' && accessMode === 'restricted' ? 'per-action' : (named ?? 'personal');
-    const trustedOrigins = [...settings.trustedOrigins, ...(caller.trustedOrigins ?? []).map(parseOrigin)];
+    const trustedOrigins = [...settings.trustedOrigins, ...(caller.trustedOrigins ?? []).map(parseSite)];
     const workspaces = workspacesOf(caller);
     return {
       revision: this.#revision,
@@ -111,6 +115,8 @@ export class Policy {
         ...this.#flagOrigins,
         ...(accessMode === 'personal' ? trustedOrigins : []),
       ],
+      // Taking a site off the allowed list by hand takes back its "always" too.
+      alwaysOrigins: settings.alwaysOrigins.filter((site) => isListed(site, settings.allowedOrigins)),
       trustedOrigins,
       skipRoutine: caller.skipRoutine ?? false,
       riskGuard: settings.riskGuard,
@@ -127,8 +133,26 @@ export class Policy {
     return href;
   }
 
-  allow(origin: string): void {
-    updateSettings(this.home, ({ allowedOrigins }) => ({ allowedOrigins: [...allowedOrigins, origin] }));
+  /** Allows a site that the person names before any question. Their tabs and the steps there are still asked about. */
+  allowAhead(typed: string): string {
+    const site = parseSite(typed);
+    if (!site.includes('*')) refuseIfForbidden(site, this.guardedPorts);
+    this.#save(({ allowedOrigins, alwaysOrigins }) => ({
+      allowedOrigins: [...allowedOrigins, site],
+      alwaysOrigins: alwaysOrigins.filter((other) => isListed(other, allowedOrigins)),
+    }));
+    return site;
+  }
+
+  allowAlways(origin: string): void {
+    this.#save(({ allowedOrigins, alwaysOrigins }) => ({
+      allowedOrigins: [...allowedOrigins, origin],
+      alwaysOrigins: [...alwaysOrigins, origin],
+    }));
+  }
+
+  #save(change: (saved: Settings) => Partial<Settings>): void {
+    updateSettings(this.home, change);
     this.#revision++;
     this.events.emit('changed');
   }
@@ -140,6 +164,7 @@ export class Policy {
     this.#revision++;
     updateSettings(this.home, (saved) => ({
       allowedOrigins: others(saved.allowedOrigins),
+      alwaysOrigins: others(saved.alwaysOrigins),
       trustedOrigins: others(saved.trustedOrigins),
     }));
   }
@@ -153,5 +178,5 @@ export class Policy {
 
 /** Whether the mode lets an ordinary step on this origin go ahead unasked. */
 export function waivesRoutine({ skipRoutine, approvalMode, trustedOrigins }: Rules, origin: string): boolean {
-  return skipRoutine || approvalMode === 'personal' || (approvalMode === 'trusted' && trustedOrigins.includes(origin));
+  return skipRoutine || approvalMode === 'personal' || (approvalMode === 'trusted' && isListed(origin, trustedOrigins));
 }

@@ -3,13 +3,13 @@ import { isAbsolute, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { expandTilde } from '../client/home.ts';
-import { parseOrigin } from '../common/origin.ts';
 import { Refusal } from '../common/refusal.ts';
+import { parseSite } from '../common/sites.ts';
 import { AccessMode, ApprovalMode } from '../protocol/client-link.ts';
 
 const Origin = z.string().transform((text, context) => {
   try {
-    return parseOrigin(text);
+    return parseSite(text);
   } catch (error) {
     context.addIssue(Refusal.from(error).message);
     return z.NEVER;
@@ -24,6 +24,8 @@ const Settings = z.strictObject({
   /** Left out until the person has chosen, and restricted meanwhile. */
   accessMode: Word.pipe(AccessMode).optional(),
   allowedOrigins: Origins.default([]),
+  /** The allowed sites on which neither a tab nor a routine step is asked about: the person answered "always". */
+  alwaysOrigins: Origins.default([]),
   approvalMode: Word.pipe(ApprovalMode).optional(),
   trustedOrigins: Origins.default([]),
   riskGuard: z.boolean().default(true),

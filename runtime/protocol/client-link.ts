@@ -100,6 +100,8 @@ export const brokerForClient = {
   'companion.offer': { params: Offer.extend({ policy: CallerPolicy }), result: nothing },
   /** Gives a conversation, in its open turn, a ref for what the person pointed at. */
   'companion.adopt': { params: z.object({ conversation: Conversation, pointed: PointedInTab }), result: z.string() },
+  /** The person has typed a site into the client's own settings. Gives it as it was saved. */
+  allowSite: { params: z.object({ site: z.string().max(1000) }), result: z.string() },
   status: { params: nothing, result: Status },
   stop: { params: nothing, result: z.object({ revoked: z.number() }) },
   /** A round trip to each browser's worker. */

@@ -18,6 +18,8 @@ export const Overview = z.object({
   /** `null` until the person has chosen, which is restricted meanwhile. */
   accessMode: AccessMode.nullable(),
   allowedOrigins: z.array(z.string()),
+  /** Those of them on which tabs and routine steps need no question. */
+  alwaysOrigins: z.array(z.string()),
   /** The sites that a conversation may use, with no question for ordinary steps, for as long as it lasts. */
   grants: z.array(z.object({ scope: z.string(), label: z.string(), origin: z.string() })),
   /** The conversations that a Stop holds back. */
@@ -38,6 +40,7 @@ export const personBrokerForWorker = {
   /** Settings can be edited by hand, so the popup asks for them afresh. */
   'person.looked': { params: nothing },
   'person.allowed': { params: z.object({ scope: z.string() }), result: nothing },
+  'person.allowedSite': { params: z.object({ site: z.string() }), result: nothing },
   'person.removedSite': { params: z.object({ origin: z.string() }), result: nothing },
   'person.withdrewGrant': { params: z.object({ scope: z.string(), origin: z.string() }), result: nothing },
   'person.restricted': { params: nothing, result: nothing },

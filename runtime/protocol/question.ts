@@ -10,8 +10,8 @@ export type Yes = z.infer<typeof Yes>;
 export const Question = z.object({
   /** routine: a step or batch. origin: a new site. tab: one of their tabs. risk: the guard. resume: going on. */
   kind: z.enum(['routine', 'origin', 'tab', 'risk', 'resume']),
-  /** Plain text that names the site, the action and the element. Words from a page are quoted in it. */
-  text: z.string(),
+  /** Plain text, in each language, that names the site, the action and the element. Words from a page are quoted in it. */
+  text: z.record(Language, z.string()),
   /** The ways to say yes, narrowest first. */
   offers: z.array(Yes),
   /** For a client that cannot tell which language the person reads. */

@@ -19,11 +19,16 @@ export async function run(call: Call, args: ArgumentsOf<'browser_evaluate'>): Pr
   };
   // Whole, because a yes to half a script means nothing.
   const script = quote(expression, expression.length);
-  const request = write ? `run a script that may change anything there: ${script}` : undefined;
+  const request = write
+    ? { en: `run a script that may change anything there: ${script}`, zh: `运行一段可能改动任何内容的脚本：${script}` }
+    : undefined;
   const report = await runTask(tab, {
     kind: write ? 'evaluate_write' : 'evaluate',
     request,
-    requestNearSecret: request ?? `run a script that reads the page: ${script}`,
+    requestNearSecret: request ?? {
+      en: `run a script that reads the page: ${script}`,
+      zh: `运行一段读取页面的脚本：${script}`,
+    },
     locate: (signal) => tab.send('script.prepare', where, signal),
     perform: ({ origin, target }, signal) => {
       const found = target ? { by: 'ref' as const, handle: target.handle } : undefined;

@@ -1,4 +1,5 @@
 import { originOf } from '../common/addresses.ts';
+import type { Wording } from '../common/languages.ts';
 import { maskUrl } from '../common/mask.ts';
 import { parseDestination, parseMove } from '../common/origin.ts';
 import type { ArgumentsOf } from '../protocol/tools/tools.ts';
@@ -9,10 +10,17 @@ import { leasedTab } from './shared/leased-tab.ts';
 import type { Reply } from './shared/reply.ts';
 import { goTo } from './shared/task.ts';
 
+const MOVES: Record<string, Wording> = {
+  back: { en: 'go back', zh: '后退' },
+  forward: { en: 'go forward', zh: '前进' },
+  reload: { en: 'reload the page', zh: '刷新页面' },
+};
+
 export async function run(call: Call, args: ArgumentsOf<'browser_navigate'>): Promise<Reply> {
   const move = parseMove(args.to);
   const destination = move ?? parseDestination(args.to).href;
-  const doing = move ? `navigate: ${move}` : `navigate to ${maskUrl(destination).slice(0, 300)}`;
+  const address = maskUrl(destination).slice(0, 300);
+  const doing = MOVES[destination] ?? { en: `go to ${address}`, zh: `前往 ${address} ` };
   const tab = await leasedTab(call, args.tab);
   return tab.lease.enqueue(async () => {
     const report = await goTo(tab, destination, async (signal) => {

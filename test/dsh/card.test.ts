@@ -117,6 +117,22 @@ describe('the settings card', () => {
     return browserTools(turn);
   }
 
+  test('allows a site ahead, and pins conversations to a profile', async () => {
+    await ui.locator('.reins-card [name=site]').fill('*.Example.com');
+    await ui.keyboard.press('Enter');
+    await expect.poll(() => textOf(ui, '.reins-card [role=status]')).toContain('https://*.example.com is allowed');
+    expect(readFileSync(join(stack.home, 'settings.json'), 'utf8')).toContain('https://*.example.com');
+
+    await dsh.switches({ browser: 'Work' });
+    await expect.poll(() => ui.$eval('.reins-card [name=browser]', (select) => select.value)).toBe('Work');
+    const turn = await chat.say('List');
+    expect(await turn.call('browser_tabs')).toMatch(/^refused NO_BROWSER .*pinned to the browser "Work"/);
+    await ui.select('.reins-card [name=browser]', '');
+    await expect.poll(async () => (await dsh.api('reins/state')).switches.browser).toBe('');
+    expect(await turn.call('browser_tabs')).not.toMatch(/^refused/);
+    await turn.end();
+  });
+
   test('shows every link as good', async () => {
     await expect
       .poll(() => ui.$$eval('.reins-link', (links) => links.map((link) => link.dataset.health)))

@@ -165,9 +165,7 @@ describe('approval', () => {
     const tab = await stack.claim(COUNTER, { agent });
     agent.asked = [];
     await tab.act({ action: 'fill', target: 'label=Name', value: 'Ada' }, CLICK);
-    expect(agent.asked).toEqual([
-      `On ${stack.site.origin}, allow the agent to:\n1. fill textbox "Name"\n2. click button "Add"`,
-    ]);
+    expect(agent.asked).toEqual([`On ${stack.site.origin}, allow the agent to:\n1. Fill in "Name"\n2. Click "Add"`]);
     agent.answer = 'decline';
     expect(await tab.act(CLICK)).toMatch(/^refused APPROVAL_DENIED/);
     expect([await tab.value('input'), await tab.text('button')]).toEqual(['Ada', 'Add1']);
@@ -224,7 +222,7 @@ describe('approval', () => {
     expect(await claiming).toContain('button "Add"');
 
     const denied = agent.act(CLICK);
-    await expect.poll(popup.text).toContain('click button "Add"');
+    await expect.poll(popup.text).toContain('click "Add"?');
     await popup.press('Deny');
     expect(await denied).toMatch(/^refused APPROVAL_DENIED/);
 

@@ -27,7 +27,7 @@ test.each([
   ['{"alowedOrigins": []}', /"alowedOrigins"/],
   ['{"accessMode": "open"}', /accessMode: .*"restricted"/],
   ['{"riskGuard": "false"}', /riskGuard: .*boolean/],
-  ['{"allowedOrigins": ["a.test", "*.b.test"]}', /allowedOrigins\[1\]: .*wildcards/],
+  ['{"allowedOrigins": ["a.test", "*.co.uk"]}', /allowedOrigins\[1\]: .*too wide/],
   ['{"version": 2}', /upgrade Reins/],
 ])('settings saved as %j are refused with the cause', (content, cause) => {
   expect(() => read(content)).toThrow(cause);

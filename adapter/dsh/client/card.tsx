@@ -3,6 +3,7 @@ import { type ReactNode, useCallback, useEffect, useId, useRef, useState } from 
 import { holdChangedControls } from '../../../runtime/common/press-guard.ts';
 import type { Switches } from '../switches.ts';
 import type { CardState } from '../web-link.ts';
+import { AllowSite } from './allow-site.tsx';
 import type { Words } from './dsh-text.ts';
 import { type Supplied, usePolling } from './frame.tsx';
 import { Links } from './links.tsx';
@@ -165,6 +166,7 @@ export function Card({ server, words }: Supplied): ReactNode {
       {typeof state === 'object' && (
         <>
           <Links state={state} words={words} />
+          <AllowSite server={server} words={words} />
           <Controls state={state} words={words} change={change} />
         </>
       )}

@@ -1,5 +1,6 @@
 import { render, type VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { holdChangedControls } from '../../../runtime/common/press-guard.ts';
 import { quote } from '../../../runtime/common/quote.ts';
 import { language } from '../popup-text.ts';
 import { AddressForm, savedAddress } from './address.tsx';
@@ -11,7 +12,7 @@ import { words } from './panel-text.ts';
 const POLL_MS = 400;
 const DEFAULT_ADDRESS = 'http://127.0.0.1:3080/';
 
-type Order = (panel: PanelOrder['panel']) => void;
+type Order = (panel: PanelOrder['panel'], site?: string) => void;
 
 function sharingInWords({ lastPage }: PanelState): string {
   if (!lastPage) return words.sharing;
@@ -46,8 +47,8 @@ function Panel(props: { windowId: number; address: string }): VNode | null {
   // Kept while the link is down, so that a broker's restart does not reload DSH under the person's typing.
   const [automatic, setAutomatic] = useState(DEFAULT_ADDRESS);
 
-  const order: Order = (panel) => {
-    chrome.runtime.sendMessage<PanelOrder, PanelState>({ panel, windowId: props.windowId }).then(
+  const order: Order = (panel, site) => {
+    chrome.runtime.sendMessage<PanelOrder, PanelState>({ panel, site, windowId: props.windowId }).then(
       (next) => {
         if (next.address) setAutomatic(next.address);
         setState(next);
@@ -64,6 +65,8 @@ function Panel(props: { windowId: number; address: string }): VNode | null {
 
   if (!state) return null;
   const address = saved || automatic;
+  const { unlistedSite } = state;
+  const isDshItself = unlistedSite === new URL(address).origin;
   return (
     <>
       <header>
@@ -97,12 +100,22 @@ function Panel(props: { windowId: number; address: string }): VNode | null {
         />
       )}
       <Notes state={state} order={order} />
+      {unlistedSite && !isDshItself && (
+        <p key={unlistedSite} class="note site">
+          {words.notAllowed(unlistedSite)}
+          <button type="button" onClick={() => order('allowSite', unlistedSite)}>
+            {words.allowSite}
+          </button>
+        </p>
+      )}
       <Embed key={address} address={address} />
     </>
   );
 }
 
 document.documentElement.lang = language;
+// A page can go to another site just as the person presses.
+holdChangedControls(document.body, '.site button');
 void Promise.all([chrome.windows.getCurrent(), savedAddress()]).then(
   ([{ id = chrome.windows.WINDOW_ID_CURRENT }, address]) =>
     render(<Panel windowId={id} address={address} />, document.body),

@@ -2,7 +2,9 @@
 import * as z from 'zod';
 
 export const PanelOrder = z.object({
-  panel: z.enum(['state', 'stop', 'stopCapture', 'stopSharing', 'point', 'cancelPoint']),
+  panel: z.enum(['state', 'stop', 'stopCapture', 'stopSharing', 'point', 'cancelPoint', 'allowSite']),
+  /** For `allowSite`: the one that the person was shown. */
+  site: z.string().optional(),
   windowId: z.number(),
 });
 export type PanelOrder = z.infer<typeof PanelOrder>;
@@ -17,6 +19,8 @@ export interface PanelState {
   capturing: boolean;
   sharing: boolean;
   lastPage: { title: string } | 'withheld' | undefined;
+  /** The site of this window's active tab, while it is not allowed. */
+  unlistedSite: string | undefined;
   picking: boolean;
   note: string | undefined;
 }

@@ -17,6 +17,8 @@ const english = {
   sharing: 'The pages that you look at are shared.',
   shared: (title: string) => `Sharing ${title}`,
   withheld: 'This site is not allowed, so its page is not shared.',
+  notAllowed: (site: string) => `${site} is not an allowed site.`,
+  allowSite: 'Allow this site',
   stopSharing: 'Stop sharing',
   // With an access key.
   pointMenu: 'Point Reins at t&his',
@@ -49,6 +51,8 @@ const chinese: typeof english = {
   sharing: '你查看的页面会被共享。',
   shared: (title) => `正在共享 ${title}`,
   withheld: '此网站未获允许，页面不会共享。',
+  notAllowed: (site) => `${site} 不在允许的网站之列。`,
+  allowSite: '允许此网站',
   stopSharing: '停止共享',
   pointMenu: '指给 Reins 看',
   picking: '请点击页面中的元素，按 Esc 取消。',

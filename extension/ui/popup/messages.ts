@@ -19,7 +19,7 @@ export interface OpenQuestion extends Question {
   label: string;
 }
 
-export interface View extends Pick<Overview, 'allowedOrigins' | 'grants' | 'stopped'> {
+export interface View extends Pick<Overview, 'allowedOrigins' | 'alwaysOrigins' | 'grants' | 'stopped'> {
   /** `null` while no broker is connected. */
   accessMode: AccessMode | null;
   /** Why there is no broker, when that is known to be a fault. */
@@ -42,6 +42,7 @@ export const Order = z.discriminatedUnion('order', [
   z.object({ order: z.literal(['show', 'share', 'unshare', 'stopCapture']), chromeTab: z.number() }),
   z.object({ order: z.literal('nameProfile'), name: z.string() }),
   z.object({ order: z.literal('allowAgain'), scope: z.string() }),
+  z.object({ order: z.literal('allowSite'), site: z.string() }),
   z.object({ order: z.literal('removeSite'), origin: z.string() }),
   z.object({ order: z.literal('withdrawGrant'), scope: z.string(), origin: z.string() }),
   z.object({ order: z.literal('answer'), id: z.string(), answer: Answer }),

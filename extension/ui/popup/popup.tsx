@@ -3,6 +3,7 @@ import { dropSecondClicks, holdChangedControls } from '../../../runtime/common/p
 import { language, words } from '../popup-text.ts';
 import type { Order, View } from './messages.ts';
 import {
+  AllowSite,
   Captures,
   Grants,
   Profile,
@@ -51,7 +52,10 @@ function Popup({ view, send, current, shortcut }: SectionProps & Surroundings) {
         <Stopped {...section} />
         <RecentSteps {...section} />
         <Grants {...section} />
-        <Sites {...section} />
+        <div>
+          <Sites {...section} />
+          <AllowSite {...section} address={current?.url} />
+        </div>
         <Profile {...section} />
       </main>
       <footer>

@@ -1,4 +1,6 @@
 import type { ComponentChildren } from 'preact';
+import { inLanguage, SHARED_TEXT } from '../../../runtime/common/languages.ts';
+import { unlistedSite } from '../../../runtime/common/sites.ts';
 import { language, stepInWords, words } from '../popup-text.ts';
 import { Entry } from './entry.tsx';
 import type { Order, View } from './messages.ts';
@@ -11,12 +13,13 @@ export interface SectionProps {
 interface CardProps extends Pick<SectionProps, 'send'> {
   title: string;
   text: string;
+  hint?: string;
   risky: boolean;
   /** The last one says no. */
   choices: [label: string, order: Order][];
 }
 
-function Card({ title, text, risky, choices, send }: CardProps) {
+function Card({ title, text, hint, risky, choices, send }: CardProps) {
   return (
     <section class={risky ? 'card risk' : 'card question'}>
       <h2>{title}</h2>
@@ -28,6 +31,7 @@ function Card({ title, text, risky, choices, send }: CardProps) {
           </button>
         ))}
       </div>
+      {hint && <p class="soft hint">{hint}</p>}
     </section>
   );
 }
@@ -49,7 +53,18 @@ export function Questions({ view: { widened, questions }, send }: SectionProps) 
   ]);
   choices.push([words.deny, { order: 'answer', id, answer: 'no' }]);
   const title = words.asks[kind](label) + (questions.length > 1 ? ` (1/${questions.length})` : '');
-  return <Card key={id} risky={kind === 'risk'} title={title} text={text} choices={choices} send={send} />;
+  const hint = offers.includes('always') ? inLanguage(language, SHARED_TEXT).alwaysMeans : undefined;
+  return (
+    <Card
+      key={id}
+      risky={kind === 'risk'}
+      title={title}
+      text={inLanguage(language, text)}
+      hint={hint}
+      choices={choices}
+      send={send}
+    />
+  );
 }
 
 function List({ title, empty, children }: { title: string; empty?: string; children: ComponentChildren[] }) {
@@ -170,6 +185,7 @@ export function Sites({ view, send }: SectionProps) {
       {view.allowedOrigins.map((origin) => (
         <li key={origin}>
           <p class="grow">{origin}</p>
+          {view.alwaysOrigins.includes(origin) && <span class="soft">{words.asksOnlyRisks}</span>}
           <button
             type="button"
             class="plain remove"
@@ -181,6 +197,23 @@ export function Sites({ view, send }: SectionProps) {
         </li>
       ))}
     </List>
+  );
+}
+
+/** Starts with the site of the tab that the popup hangs over, unless that is allowed already. */
+export function AllowSite({ view, send, address }: SectionProps & { address: string | undefined }) {
+  if (!view.accessMode) return null;
+  const suggested = unlistedSite(address, view.allowedOrigins) ?? '';
+  return (
+    <Entry
+      key={`${suggested} ${view.allowedOrigins.length}`}
+      name="site"
+      label={words.siteToAllow}
+      initial={suggested}
+      placeholder={words.siteExample}
+      button={words.allowSite}
+      onEnter={(site) => send({ order: 'allowSite', site })}
+    />
   );
 }
 

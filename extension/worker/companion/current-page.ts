@@ -12,6 +12,7 @@ class CurrentPage {
   sharing = false;
   /** The title of the page that was last shared, or that the last one was on a site that may not be read. */
   last: PanelState['lastPage'];
+  #allowedSites = '';
   #settling: ReturnType<typeof setTimeout> | undefined;
 
   listen(): void {
@@ -27,6 +28,13 @@ class CurrentPage {
   follow({ sharing }: Pick<CompanionState, 'sharing'>): void {
     this.sharing = sharing;
     if (!sharing) this.last = undefined;
+    this.#moved();
+  }
+
+  /** The page in view is shared as soon as its site is allowed, and dropped as soon as it no longer is. */
+  noteAllowedSites(sites: string[]): void {
+    if (sites.join() === this.#allowedSites) return;
+    this.#allowedSites = sites.join();
     this.#moved();
   }
 

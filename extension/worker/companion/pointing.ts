@@ -27,6 +27,11 @@ class Pointing {
   }
 
   /** What has just come of it, for the panel. */
+  /** Shows a line in the side panel for a moment. */
+  showNote(note: string): void {
+    this.#outcome = { note, at: Date.now() };
+  }
+
   get note(): string | undefined {
     return this.#outcome && Date.now() - this.#outcome.at < NOTE_MS ? this.#outcome.note : undefined;
   }
@@ -107,7 +112,7 @@ class Pointing {
       note = error instanceof Refusal ? `${words.notSent} ${error.message}` : words.cannotPoint;
     }
     if (!note) return;
-    this.#outcome = { note, at: Date.now() };
+    this.showNote(note);
     if (top) inPage(top, 'toast', note).catch(logUnless(['pageGone', 'offLimits'], 'show a note in the page'));
   }
 }

@@ -33,6 +33,7 @@ async function draw(): Promise<void> {
     trouble: link.fault ?? null,
     widened: isWidened(),
     allowedOrigins: overview?.allowedOrigins ?? [],
+    alwaysOrigins: overview?.alwaysOrigins ?? [],
     grants: overview?.grants ?? [],
     stopped: overview?.stopped ?? [],
     questions: openQuestions(),
@@ -84,6 +85,8 @@ async function obey(order: Order): Promise<unknown> {
       return link.broker?.call('person.allowed', { scope: order.scope });
     case 'withdrawGrant':
       return link.broker?.call('person.withdrewGrant', { scope: order.scope, origin: order.origin });
+    case 'allowSite':
+      return link.broker?.call('person.allowedSite', { site: order.site });
     case 'removeSite':
       return link.broker?.call('person.removedSite', { origin: order.origin });
   }

@@ -1,7 +1,9 @@
 // The last channel for a question: the popup, announced by the badge and a notification. No window takes the focus.
+
+import { inLanguage } from '../../../runtime/common/languages.ts';
 import type { Answer, Question } from '../../../runtime/protocol/question.ts';
 import type { OpenQuestion } from '../../ui/popup/messages.ts';
-import { words } from '../../ui/popup-text.ts';
+import { language, words } from '../../ui/popup-text.ts';
 import { changed } from './changes.ts';
 import { notify, showPopup } from './notifications.ts';
 
@@ -29,7 +31,12 @@ export function ask(
     }
     withdrawn.addEventListener('abort', () => settle('no'));
     open.set(id, { question: { ...question, id, label }, settle });
-    notify(words.asks[question.kind](label), `${words.answerInPopup}\n${question.text}`, showPopup, settled.signal);
+    notify(
+      words.asks[question.kind](label),
+      `${words.answerInPopup}\n${inLanguage(language, question.text)}`,
+      showPopup,
+      settled.signal,
+    );
     changed();
   });
 }

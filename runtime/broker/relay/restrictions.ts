@@ -79,6 +79,7 @@ export function relayedHandlers(local: ClientHandlers, policy: Pick<Policy, 'rul
     'view.address': onlyLocal,
     'own.command': onlyLocal,
     extensionLogs: onlyLocal,
+    allowSite: onlyLocal,
     shutdown: onlyLocal,
   };
 }

@@ -1,3 +1,5 @@
+import type { Wording } from '../../common/languages.ts';
+
 /** What a step's `value` must be. `what` names it in a refusal. */
 export type ValueKind =
   | { kind: 'text'; what: string; optional?: true; mayBeEmpty?: true; maxLength?: number; several?: true }
@@ -7,6 +9,10 @@ export type ValueKind =
 /** All that the broker needs to know of an action. Its planner is in `extension/worker/act/`. */
 export interface ActionDeclaration {
   value: ValueKind;
+  /** How a question says it. `{target}`, `{to}` and `{value}` are filled in. */
+  wording: Wording;
+  /** The choices that are said another way. */
+  wordingByChoice?: Record<string, Wording>;
   /** What the model is told of the value, in the description of `browser_act`. */
   help?: string;
   /** A question may show the value. Typed text may be a secret, and clients keep their questions. */

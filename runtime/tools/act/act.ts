@@ -12,6 +12,7 @@ import type { Call } from '../shared/call.ts';
 import { type ActionReport, type LeasedTab, leasedTab } from '../shared/leased-tab.ts';
 import type { Reply, StepReport } from '../shared/reply.ts';
 import type { SecretServices } from '../shared/secret-names.ts';
+import { sayStep } from './for-person.ts';
 import { type SecretFill, secretFillFor } from './secret-step.ts';
 import { type CheckedStep, checkSteps, withFiles } from './steps.ts';
 import { stepForModel, stepForPerson } from './wording.ts';
@@ -92,7 +93,8 @@ class Batch {
     return tab.act({
       kind: action,
       step: () => ({ action, target: resolve(target), to: resolve(to), values, text, expect, next, ...secretFill }),
-      approve: (risky, signal) => (risky ? askRisky(tab, action, risky, signal) : approve(signal)),
+      approve: (risky, signal) =>
+        risky ? askRisky(tab, stepForPerson(tab, step, risky.target), risky, signal) : approve(signal),
       confirm: (ready) => this.#confirm(step, ready),
       // Observe together with the last step: one round trip fewer.
       onDispatch: () => {
@@ -105,7 +107,10 @@ class Batch {
     return this.#tab.act({
       kind: 'click',
       step: () => ({ action: 'click', target: { by: 'ref', handle }, values: [] }),
-      approve: (risky, signal) => (risky ? askRisky(this.#tab, 'click', risky, signal) : this.#approve(step, signal)),
+      approve: (risky, signal) =>
+        risky
+          ? askRisky(this.#tab, sayStep('click', [], { element: risky.target }), risky, signal)
+          : this.#approve(step, signal),
     });
   }
 
@@ -136,9 +141,12 @@ class Batch {
     if (standing) return standing;
     if (this.#approved?.origin === origin) return { by: 'batch', grant: this.#approved.grant };
     const remaining = this.#steps.slice(this.#steps.indexOf(step));
-    const targets = remaining.map(({ target }) => (target ? tab.target(target) : null));
+    const written = [...remaining.map(({ target }) => target), ...remaining.map(({ to }) => to)];
+    const targets = written.map((target) => (target ? tab.target(target) : null));
     const found = await tab.send('step.describe', { targets }, signal);
-    const listed = remaining.map((each, index) => stepForPerson(tab, each, found[index] ?? undefined));
+    const listed = remaining.map((each, index) =>
+      stepForPerson(tab, each, found[index], found[remaining.length + index]),
+    );
     const approval = await approveRoutine(tab, origin, listed, signal);
     const shown = new Map(remaining.map((each, index) => [each, found[index] ?? null]));
     this.#approved = { origin, grant: approval.grant, targets: shown };

@@ -8,6 +8,7 @@ import type { Named, Target } from '../../protocol/target.ts';
 import { denied } from '../shared/approval.ts';
 import type { LeasedTab } from '../shared/leased-tab.ts';
 import { listSecrets, type SecretServices } from '../shared/secret-names.ts';
+import { sayStep } from './for-person.ts';
 
 /** What takes the place of the step's own target and value. */
 export type SecretFill = Pick<Step, 'target' | 'values' | 'secret'>;
@@ -56,7 +57,11 @@ async function askAtFirstUse(
 ): Promise<void> {
   if (!asks || access.grants.forSecret(access.scope.address, origin, name)) return;
   const what = `your ${kind === 'code' ? 'one-time code' : 'password'} ${quote(name)}`;
-  const text = `On ${origin}, allow the agent to fill ${what} into ${field.role} ${quote(field.name, 80)}? It will not see the value.`;
+  const into = sayStep('fill', [], { element: field });
+  const text = {
+    en: `On ${origin}, allow the agent to ${into.en} with ${what}? It will not see the value.`,
+    zh: `在 ${origin} 上，允许智能体用你的${kind === 'code' ? '一次性验证码' : '密码'} ${quote(name)} ${into.zh}？它看不到具体内容。`,
+  };
   await access.ask({
     question: { kind: 'risk', text, offers: ['once', 'conversation'] },
     origin,

@@ -1,11 +1,13 @@
 // How a step is named, to the model in a reply and to the person in a question.
 
+import type { Wording } from '../../common/languages.ts';
 import { MASK } from '../../common/mask.ts';
 import { quote } from '../../common/quote.ts';
 import { parseTarget } from '../../common/targets.ts';
 import { actions } from '../../protocol/actions/step.ts';
 import type { Named } from '../../protocol/target.ts';
 import type { LeasedTab } from '../shared/leased-tab.ts';
+import { sayStep } from './for-person.ts';
 import type { CheckedStep } from './steps.ts';
 
 /** A one-time code can also be entered as one press a digit. */
@@ -38,14 +40,16 @@ export function stepForModel(tab: LeasedTab, step: CheckedStep, found?: Named): 
   return target ? `${verb} ${quote(target)}` : verb;
 }
 
-export function stepForPerson(tab: LeasedTab, step: CheckedStep, found: Named | undefined): string {
-  const name = (written: string | undefined, element = shownAs(tab, written)): string => {
-    if (element) return ` ${element.role} ${quote(element.name, 80)}`;
-    return written ? ` ${quote(written)}` : '';
-  };
-  const dropTarget = step.to ? ` to${name(step.to)}` : '';
-  const values = step.secret
-    ? [`the secret ${quote(step.secret)}`]
-    : shownValues(step).map((value) => quote(value, 200));
-  return `${step.action}${name(step.target, found)}${dropTarget}${values.length > 0 ? `: ${values.join(', ')}` : ''}`;
+export function stepForPerson(
+  tab: LeasedTab,
+  step: CheckedStep,
+  found?: Named | null,
+  foundTo?: Named | null,
+): Wording {
+  const target = { written: step.target, element: found ?? shownAs(tab, step.target) };
+  const to = { written: step.to, element: foundTo ?? shownAs(tab, step.to) };
+  const said = sayStep(step.action, shownValues(step), target, to);
+  if (!step.secret) return said;
+  const secret = quote(step.secret);
+  return { en: `${said.en} with the secret ${secret}`, zh: `${said.zh}（使用机密 ${secret}）` };
 }

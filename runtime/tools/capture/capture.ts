@@ -26,7 +26,10 @@ async function start(call: Call, named: string | undefined): Promise<StepReport>
   const secrets = raw ? 'with secrets NOT masked' : 'with secrets masked';
   const report = await runTask(tab, {
     kind: 'capture',
-    request: `record this tab's requests and console, ${secrets}, also while you use it`,
+    request: {
+      en: `record this tab's requests and console, ${secrets}, also while you use it`,
+      zh: `记录此标签页的网络请求和控制台（${raw ? '不遮盖' : '遮盖'}机密信息），包括你自己使用它的时候`,
+    },
     perform: (_, signal) =>
       tab.send('capture.start', { raw }, signal).then(
         () => done('capture', `recording ${tab.id} from now on, ${secrets}. Reload to record the page's loading.`),

@@ -93,10 +93,14 @@ export async function run(
     return done('report', reloads(running, input) ? 'the page was loaded again, so old refs are stale' : 'it ran');
   }
 
-  const reloading = running && reloads(running, input) ? ', which reloads the page' : '';
+  const reloading = running && reloads(running, input);
+  const request = {
+    en: `run Chrome DevTools' ${running}${reloading ? ', which reloads the page' : ''}`,
+    zh: `运行 Chrome DevTools 的 ${running}${reloading ? '（会重新加载页面）' : ''}`,
+  };
   const report = await runTask(tab, {
     kind: 'devtools',
-    request: running && touchesPage(running) ? `run Chrome DevTools' ${running}${reloading}` : undefined,
+    request: running && touchesPage(running) ? request : undefined,
     perform: (_, signal) =>
       providers
         .use('devtools', tab, signal, (diagnostics) => work(diagnostics, signal))

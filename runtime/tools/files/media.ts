@@ -129,7 +129,10 @@ export async function saveItem(tab: LeasedTab, id: string): Promise<StepReport> 
   let saving: Promise<Finding | Withheld> | undefined;
   const report = await runTask(tab, {
     kind: 'save',
-    request: `save the ${medium.kind} ${addressOf(medium)} to ${tab.call.workspace.isRemote ? "the agent's" : 'this'} computer`,
+    request: {
+      en: `save the ${medium.kind} ${addressOf(medium)} to ${tab.call.workspace.isRemote ? "the agent's" : 'this'} computer`,
+      zh: `把 ${addressOf(medium)} 保存到${tab.call.workspace.isRemote ? '智能体的' : '这台'}电脑`,
+    },
     perform(_, signal) {
       saving = download(tab, medium, signal);
       return saving;

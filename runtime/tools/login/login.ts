@@ -1,5 +1,6 @@
 import type { Connection, SignIns } from '../../browsers/shared/browser.ts';
 import { pageOf } from '../../common/addresses.ts';
+import type { Wording } from '../../common/languages.ts';
 import { parseAddress } from '../../common/origin.ts';
 import { quote } from '../../common/quote.ts';
 import { Refusal } from '../../common/refusal.ts';
@@ -77,10 +78,14 @@ async function store(
 }
 
 /** A routine question about something that is no step in a tab. */
-async function approve(call: Call, origin: string, doing: string, connection?: Connection): Promise<void> {
+async function approve(call: Call, origin: string, doing: Wording, connection?: Connection): Promise<void> {
   if (waivesRoutine(call.access.rules, origin)) return;
   await call.access.ask({
-    question: { kind: 'routine', text: `Allow the agent to ${doing}?`, offers: ['once'] },
+    question: {
+      kind: 'routine',
+      text: { en: `Allow the agent to ${doing.en}?`, zh: `允许智能体${doing.zh}吗？` },
+      offers: ['once'],
+    },
     origin,
     place: call.placeOf(connection),
     refusal: denied(),
@@ -131,7 +136,10 @@ async function use(call: Call, args: Arguments, vault: VaultAccess): Promise<Lin
   const signIns = requireSignIns(browser.signIns, otherwise);
   const tab = await tabOnSite(call, args.tab, site);
   const connection = await browser.connect(access);
-  const doing = `sign in to ${site} as ${quote(name)} in its own browser`;
+  const doing = {
+    en: `sign in to ${site} as ${quote(name)} in its own browser`,
+    zh: `在它自己的浏览器中以 ${quote(name)} 登录 ${site} `,
+  };
   const asked = await access.requireOrigin(page, doing, call.placeOf(connection));
   if (!asked) await approve(call, origin, doing, connection);
   call.refuseIfStopped();
@@ -161,7 +169,11 @@ async function importFromPerson(call: Call, args: Arguments, vault: VaultAccess)
   const { origin } = new URL(url);
   refuseIfTaken(await vault.vault.read(vault.passphrase), name, site);
   const connection = await browsers.named(undefined).connect(access, { near: origin });
-  await access.requireOrigin(url, 'copy your sign-in there', call.placeOf(connection));
+  await access.requireOrigin(
+    url,
+    { en: 'copy your sign-in there', zh: '复制你在该网站的登录状态' },
+    call.placeOf(connection),
+  );
   const credentials = await connection.peer.call('signIn.copy', { origin, site, label: scope.label }, signal);
   if (!credentials)
     throw new Refusal('APPROVAL_DENIED', 'The person did not let their sign-in be copied. Ask them how to go on.');
@@ -171,7 +183,10 @@ async function importFromPerson(call: Call, args: Arguments, vault: VaultAccess)
 
 async function drop(call: Call, args: Arguments, { vault, passphrase }: VaultAccess): Promise<Lines> {
   const { name, site, page } = await find({ vault, passphrase }, args);
-  await approve(call, new URL(page).origin, `delete the saved sign-in ${quote(name)} for ${site}`);
+  await approve(call, new URL(page).origin, {
+    en: `delete the saved sign-in ${quote(name)} for ${site}`,
+    zh: `删除为 ${site} 保存的登录状态 ${quote(name)} `,
+  });
   await vault.update(passphrase, (signIns) => signIns.filter((other) => other.name !== name));
   return [`Dropped ${quote(name)}. A browser that is signed in with it stays so.`];
 }

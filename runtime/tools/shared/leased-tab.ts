@@ -58,7 +58,7 @@ export class LeasedTab {
 
   /** Asks about the site that the tab is on, if it has moved to a new one. */
   async requireOrigin(): Promise<void> {
-    const purpose = `go on in ${this.id}, which is now on that site`;
+    const purpose = { en: 'go on in its tab, which is now on that site', zh: '在已转到该网站的标签页中继续' };
     await this.call.access.requireOrigin(this.url, purpose, this.place).finally(() => this.lease.requireHeld());
   }
 

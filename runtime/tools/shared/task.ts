@@ -1,5 +1,6 @@
 // Actions that are no step of `browser_act`: a navigation, a script, a capture.
 import type { Approval } from '../../../machines/effects.ts';
+import type { Wording } from '../../common/languages.ts';
 import { parseMove } from '../../common/origin.ts';
 import { Refusal } from '../../common/refusal.ts';
 import type { Finding, Ready, Withheld } from '../../protocol/acting-link.ts';
@@ -25,9 +26,9 @@ export function goTo(
 export interface Task {
   kind: TaskKind;
   /** What the person is asked to allow. A task that only reads has none, and is not asked about. */
-  request?: string;
+  request?: Wording;
   /** What the person is asked, in every mode, when `locate` finds a named secret within reach. */
-  requestNearSecret?: string;
+  requestNearSecret?: Wording;
   /** Finds where it would act, when that may not be the top frame. */
   locate?(signal: AbortSignal): Promise<Ready>;
   perform(ready: Ready, signal: AbortSignal): Promise<Withheld | Finding>;
@@ -60,10 +61,13 @@ export function runTask(
   );
 }
 
-function askNearSecret(tab: LeasedTab, origin: string, request: string, signal: AbortSignal): Promise<Approval> {
+function askNearSecret(tab: LeasedTab, origin: string, request: Wording, signal: AbortSignal): Promise<Approval> {
   const danger =
     'This page holds one of your secrets, and a script can read it and disguise it so that it is not masked.';
-  const text = `On ${origin}, the agent is about to ${request}. ${danger} Allow it?`;
+  const text = {
+    en: `On ${origin}, the agent is about to ${request.en}. ${danger} Allow it?`,
+    zh: `在 ${origin} 上，智能体即将${request.zh}。此页面上有你的一项机密，脚本可以读取并伪装它，使它不被遮盖。允许吗？`,
+  };
   const question: Question = { kind: 'risk', text, offers: ['once'] };
   return tab.call.access.ask({ question, origin, place: tab.place, refusal: denied(), signal });
 }

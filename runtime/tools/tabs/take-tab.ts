@@ -60,7 +60,8 @@ export async function openTab(call: Call, args: Arguments): Promise<Reply['lines
   access.refuseIfForbidden(href, browser);
   const connection = await browser.connect(access, args);
   const id = numbering.newTab();
-  const doing = `open ${maskUrl(href).slice(0, 300)} in a new tab`;
+  const address = maskUrl(href).slice(0, 300);
+  const doing = { en: `open ${address} in a new tab`, zh: `在新标签页中打开 ${address} ` };
   let approval: Approval;
   await claims.claim({
     scope,
