@@ -1,11 +1,12 @@
 import { defineConfig } from 'vitest/config';
+import { SharedStackLast } from './test/harness/sequencer.ts';
 
 export default defineConfig({
   test: {
     // The DSH tests need a newer Node, so they have a command and a config of their own.
     projects: [
       { extends: true, test: { name: 'unit', include: ['test/unit/**/*.test.ts'] } },
-      // Each file starts a chain of its own anyway, and loading puppeteer afresh for each would cost a minute.
+      // Not isolated, so that a worker loads puppeteer once and its files can share a stack.
       { extends: true, test: { name: 'e2e', include: ['test/e2e/**/*.test.ts'], isolate: false } },
     ],
     // Limits for a hang, wide enough for a loaded machine. No test measures time.
@@ -13,5 +14,6 @@ export default defineConfig({
     hookTimeout: 90_000,
     expect: { poll: { timeout: 20_000, interval: 25 } },
     maxWorkers: 2,
+    sequence: { sequencer: SharedStackLast },
   },
 });

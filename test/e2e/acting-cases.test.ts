@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { outcomesOf, ROOT, refOf, useStack } from '../harness/index.ts';
+import { outcomesOf, ROOT, refOf, useSharedStack } from '../harness/index.ts';
 import { windowsOf } from './seeing.ts';
 
 const CASES = join(ROOT, 'test/pages/cases');
-const stack = useStack();
+const stack = useSharedStack({ reuseTab: false });
 
 function targetIn(seen, name, nth) {
   try {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { useStack } from '../harness/index.ts';
+import { useSharedStack } from '../harness/index.ts';
 
-const stack = useStack({ reuseTab: true });
+const stack = useSharedStack();
 const GO = { action: 'click', target: 'css=#go' };
 const FILL = { action: 'fill', target: 'css=#field', value: 'abcdefghij' };
 const button = (onclick, more = '') => `<button id="go" onclick="${onclick}" ${more}>Go</button><p id="out">Idle</p>`;

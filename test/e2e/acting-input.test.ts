@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { outcomesOf, useStack } from '../harness/index.ts';
+import { outcomesOf, useSharedStack } from '../harness/index.ts';
 
-const stack = useStack({ reuseTab: true });
+const stack = useSharedStack();
 const log = (types, what = 'e.type') =>
   `<script>window.log = []; for (const type of '${types}'.split(' ')) addEventListener(type, (e) => log.push(e.isTrusted ? ${what} : 'untrusted'), true)</script>`;
 const logOf = (tab) => tab.page.evaluate('log');

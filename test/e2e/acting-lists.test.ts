@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { outcomesOf, useStack } from '../harness/index.ts';
+import { outcomesOf, useSharedStack } from '../harness/index.ts';
 
-const stack = useStack({ reuseTab: true });
+const stack = useSharedStack();
 const select = (value) => ({ action: 'select', target: 'css=#list', value });
 
 /** A list with no roles whose popup is made at the end of the page. `pick` runs with the pressed row. */

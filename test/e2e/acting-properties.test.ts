@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { outcomesOf, refOf, useStack } from '../harness/index.ts';
+import { outcomesOf, refOf, useSharedStack } from '../harness/index.ts';
 import { windowsOf } from './seeing.ts';
 
-const stack = useStack({ reuseTab: true });
+const stack = useSharedStack();
 
 const layout = fc.record({
   wrappers: fc.array(fc.constantFrom('scroller', 'zoom', 'turn', 'offset', 'shadow', 'frame', 'cross-site frame'), {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { outcomesOf, useStack } from '../harness/index.ts';
+import { outcomesOf, useSharedStack } from '../harness/index.ts';
 
-const stack = useStack({ reuseTab: true });
+const stack = useSharedStack();
 const GO = { action: 'click', target: 'css=#go' };
 const button = (onclick, more = '') => `<button id="go" onclick="${onclick}" ${more}>Go</button><p id="out">Idle</p>`;
 

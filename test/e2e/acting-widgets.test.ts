@@ -1,8 +1,8 @@
 import { afterAll, expect, test } from 'vitest';
-import { outcomesOf, refOf, useStack } from '../harness/index.ts';
+import { outcomesOf, refOf, useSharedStack } from '../harness/index.ts';
 import { serveWidgets, widgets } from '../pages/widgets/serve.ts';
 
-const stack = useStack({ reuseTab: true });
+const stack = useSharedStack();
 const server = await serveWidgets();
 afterAll(server.close);
 

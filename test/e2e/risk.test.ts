@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { outcomesOf, useStack } from '../harness/index.ts';
+import { outcomesOf, useSharedStack } from '../harness/index.ts';
 import * as tuning from '../pages/risk/tuning.ts';
 import { judge } from './person.ts';
 
-const stack = useStack({ reuseTab: true });
+const stack = useSharedStack();
 const SHOP = `<input aria-label=Note><button onclick="paid.textContent++">Pay now</button><p id=paid>0</p>`;
 const PAY = { action: 'click', target: 'css=button' };
 

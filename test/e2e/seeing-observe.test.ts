@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { refOf, useStack } from '../harness/index.ts';
+import { refOf, useSharedStack } from '../harness/index.ts';
 import { serveWidgets, widgets } from '../pages/widgets/serve.ts';
 import { bodyOf, bytesOf, repeat, windowsOf } from './seeing.ts';
 
-const stack = useStack({ reuseTab: true });
+const stack = useSharedStack();
 let site = null;
 beforeAll(async () => {
   site = await serveWidgets();

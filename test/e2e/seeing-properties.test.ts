@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { useStack } from '../harness/index.ts';
+import { useSharedStack } from '../harness/index.ts';
 import { bytesOf, repeat, windowsOf } from './seeing.ts';
 
-const stack = useStack({ reuseTab: true });
+const stack = useSharedStack();
 
 // Each leaf has one token, such as K17K, by which it is counted.
 const LEAVES = {

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { serveSite, useStack } from '../harness/index.ts';
+import { serveSite, useSharedStack } from '../harness/index.ts';
 import { documents, hasDocuments, questions } from '../pages/documents.ts';
 import { bodyOf, bytesOf, repeat, windowsOf } from './seeing.ts';
 
-const stack = useStack({ reuseTab: true });
+const stack = useSharedStack();
 
 const filler = (count) =>
   repeat(

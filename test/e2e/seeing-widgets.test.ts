@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { refOf, useStack } from '../harness/index.ts';
+import { refOf, useSharedStack } from '../harness/index.ts';
 import { bodyOf, repeat } from './seeing.ts';
 
-const stack = useStack({ reuseTab: true });
+const stack = useSharedStack();
 
 const linesOf = async (html) => bodyOf((await stack.claim(html)).observation);
 

@@ -24,6 +24,8 @@ export async function startStack({
   const reused = { page: undefined, free: true };
 
   Object.assign(stack, {
+    reuseTab,
+
     connected: (count = 1) =>
       until(`${count} connected browsers`, async () => (await stack.status())?.browsers.length === count),
 
@@ -45,7 +47,7 @@ export async function startStack({
     /** Opens HTML or a URL in a new tab, as the person would, and returns puppeteer's Page. */
     async open(content, options = {}) {
       const url = /^[a-z-]+:\S*$/.test(content) ? content : stack.site.page(content);
-      if (reuseTab && reused.free && !options.background && !options.browser) {
+      if (stack.reuseTab && reused.free && !options.background && !options.browser) {
         reused.free = false;
         if (!reused.page || reused.page.isClosed()) reused.page = await stack.browser.open(url);
         else await reused.page.goto(url);
