@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { outcomesOf, useStack } from '../harness/index.ts';
+import { outcomesOf, useSharedStack } from '../harness/index.ts';
 
-const stack = useStack({ reuseTab: true });
+const stack = useSharedStack();
 const fill = (value, target = 'css=#field') => ({ action: 'fill', target, value });
 const SAVE = { action: 'click', target: 'text=Save' };
 const SAVING = `<button onclick="saved.push(field.value); this.append('!'); return false">Save</button><script>saved = []</script>`;

@@ -114,7 +114,7 @@ test('a batch is marked as an error when a later step is refused, and not when t
   const claimed = await stack.agent.callRaw('browser_tabs', { action: 'claim', url: page.url() });
   const read = await stack.agent.callRaw('browser_read');
   const whole = await stack.agent.callRaw('browser_act', { steps: [click] });
-  const cut = await stack.agent.callRaw('browser_act', { steps: [click, { ...click, target: 'e999' }, click] });
+  const cut = await stack.agent.callRaw('browser_act', { steps: [click, { ...click, target: 'css=#none' }, click] });
 
   expect(read.content[0].text).toContain('refused NOT_FOUND');
   expect(outcomesOf(cut.content[0].text)).toEqual(['verified', 'refused', 'skipped']);
