@@ -1,4 +1,4 @@
-import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { run, testHome, useStack } from '../harness/index.ts';
@@ -38,6 +38,7 @@ test("the bundle has the checks and the extension's log", async () => {
 test("with no browser the bundle still has the broker's log, masked", async () => {
   const home = testHome({ ownUser: true });
   const file = join(home.home, 'report.json');
+  mkdirSync(home.home, { recursive: true });
   writeFileSync(join(home.home, 'broker.log'), 'Crashed at https://shop.test/?token=hunter2\n');
   await doctor(home, '--bundle', file);
 
