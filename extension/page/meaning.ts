@@ -77,6 +77,7 @@ function isSameContext(element: Element, { group, pieces, beside }: Context): bo
   const missing = pieces.filter((piece) => !now.includes(piece.text) && !isOurTyping(piece));
   if (missing.length === 0) return true;
   if (!holder) return false;
+  if (beside && missing.every((piece) => isCountOfOurTicks(piece, now))) return true;
 
   const blurFor = ({ holder: each }: Piece) => (changesByItself(each) ? withoutDigits : withoutTicks);
   const isStill = (piece: Piece): boolean => now.map(blurFor(piece)).includes(blurFor(piece)(piece.text));
@@ -89,6 +90,14 @@ function isSameContext(element: Element, { group, pieces, beside }: Context): bo
   // After a press on this very element, a changed row may be the next one moved up.
   const ourDoing = steppedIn(holder) && !steppedIn(element);
   return ourDoing || missing.every((piece) => isStill(piece) || piece.holder.closest(STATUS));
+}
+
+/** A title such as "Selected (2)" counts the boxes that our own steps have just ticked. */
+function isCountOfOurTicks({ text }: Piece, now: string[]): boolean {
+  const withoutCount = (title: string): string => title.replace(/\(\d+\)/, '(#)');
+  const last = lastSteps.at(-1);
+  if (!last?.element.isConnected || performance.now() - last.at > OWN_DOING_MS) return false;
+  return roleOf(last.element) === 'checkbox' && now.map(withoutCount).includes(withoutCount(text));
 }
 
 const isOurTyping = ({ holder }: Piece): boolean => holder instanceof HTMLInputElement && steppedIn(holder);

@@ -2,17 +2,29 @@
 //
 // A job has a `goal` in words, the `path` where it begins, `run` with its steps, and `done`, which gives the oracle for
 // the whole job. `prepare` puts in the data that it starts from. Each of the functions is given the running app.
+import { adminerJobs } from './jobs/adminer.ts';
 import { antdJobs } from './jobs/antd.ts';
+import { djangoJobs } from './jobs/django.ts';
 import { dokuWikiJobs } from './jobs/dokuwiki.ts';
 import { giteaJobs } from './jobs/gitea.ts';
 import { jupyterLabJobs } from './jobs/jupyterlab.ts';
 import { kitJobs } from './jobs/kits.ts';
+import { mailpitJobs } from './jobs/mailpit.ts';
 import { nodeRedJobs } from './jobs/node-red.ts';
 import { swaggerJobs } from './jobs/swagger.ts';
 import { tiddlyWikiJobs } from './jobs/tiddlywiki.ts';
 import { widgetJobs } from './jobs/widgets.ts';
 import { startKits, startSwaggerUi } from './kits.ts';
-import { startDokuWiki, startGitea, startJupyterLab, startNodeRed, startTiddlyWiki } from './servers.ts';
+import {
+  startAdminer,
+  startDjango,
+  startDokuWiki,
+  startGitea,
+  startJupyterLab,
+  startMailpit,
+  startNodeRed,
+  startTiddlyWiki,
+} from './servers.ts';
 
 const APPS = [
   { name: 'kits', start: startKits, jobs: { ...antdJobs, ...kitJobs, ...widgetJobs } },
@@ -22,6 +34,9 @@ const APPS = [
   { name: 'gitea', start: startGitea, jobs: giteaJobs },
   { name: 'node-red', start: startNodeRed, jobs: nodeRedJobs },
   { name: 'jupyterlab', start: startJupyterLab, jobs: jupyterLabJobs },
+  { name: 'django', start: startDjango, jobs: djangoJobs },
+  { name: 'adminer', start: startAdminer, jobs: adminerJobs },
+  { name: 'mailpit', start: startMailpit, jobs: mailpitJobs },
 ];
 
 /** The apps with only the jobs that are named: by the app, the job, or the start of the job's name. None means all. */

@@ -1,7 +1,7 @@
 // The last check, made as each input event arrives: input that would land anywhere but its target is held back.
 import type { Finding, Withheld } from '../../../runtime/protocol/acting-link.ts';
 import { allWatches, begin, enter, openWatch, watchTree } from '../effects/causes.ts';
-import { gatherLate, skipLate } from '../effects/late.ts';
+import { forgetHiddenChanges, gatherLate, skipLate } from '../effects/late.ts';
 import { lineageOf } from '../effects/unmarked.ts';
 import { Watch } from '../effects/watch.ts';
 import { noteStepOn } from '../meaning.ts';
@@ -59,6 +59,7 @@ export function admits(event: Event): boolean {
     forgetTextCompletedBy(watch);
     // The last field has lost the focus by now. What this click or key then does to it is no late effect.
     gatherLate();
+    forgetHiddenChanges();
     for (const earlier of allWatches()) earlier.recheck = undefined;
   }
   arrive(watch);

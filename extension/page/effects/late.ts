@@ -2,6 +2,7 @@ import { quote } from '../../../runtime/common/quote.ts';
 import type { Phrase } from '../../../runtime/protocol/acting-link.ts';
 import { allWatches, flush } from './causes.ts';
 import { complaintAmong } from './complaints.ts';
+import { DomChanges } from './dom-changes.ts';
 import { isNewText, type Watch } from './watch.ts';
 
 const told = new WeakSet<Watch>();
@@ -34,6 +35,14 @@ export function gatherLate(): void {
     if (!effect) continue;
     told.add(watch);
     untold.push([`after ${watch.action}`, ...(watch.subject ? [' ', watch.subject] : []), ', ', ...effect]);
+  }
+}
+
+/** What earlier steps have built out of sight may be shown by the next one, and is then that one's effect. */
+export function forgetHiddenChanges(): void {
+  for (const watch of allWatches()) {
+    if (watch.answered && !watch.changes.isEmpty && watch.changes.entering().length === 0)
+      watch.changes = new DomChanges();
   }
 }
 

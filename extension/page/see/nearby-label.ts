@@ -13,6 +13,7 @@ const FIELDS =
   'input:not([type=hidden]), select, textarea, [contenteditable], [role=combobox], [role=textbox], [role=spinbutton], [role=slider]';
 const OTHER_CONTROLS = `${FIELDS}, button, a[href], [role=button]`;
 const LABELS = 'label, legend, dt, th';
+const MESSAGES = '[role=alert], [role=status], [aria-live], output, [class*=error i]';
 const MAX_LEVELS = 8;
 const MAX_LENGTH = 60;
 const MAX_GAP = { beside: 300, above: 40 };
@@ -21,7 +22,7 @@ const MAX_GAP = { beside: 300, above: 40 };
 export function tooltipOf(control: Element): string {
   const wrapper = parentOf(control);
   const isSoleChild = wrapper?.childElementCount === 1 && hasAtMost(8, wrapper) && !wrapper.textContent.trim();
-  const icons = hasAtMost(6, control) ? control.querySelectorAll('*') : [];
+  const icons = hasAtMost(6, control) ? control.querySelectorAll(':not(option, [role=option])') : [];
   for (const element of [control, ...icons, ...(isSoleChild ? [wrapper] : [])]) {
     for (const { name, value } of element.attributes) {
       if (TOOLTIP_ATTRIBUTE.test(name) && value.trim() && !NOT_A_TOOLTIP.test(value)) return value;
@@ -110,7 +111,7 @@ function isLabelOf(candidate: Element | Text, part: Element): boolean {
   if (candidate.matches(LABELS) || candidate.querySelector('label')) return true;
   // A heading names more than one field, and a cell in the middle of a row is data.
   const isDataCell = candidate.matches('td, [role$=cell]') && candidate.previousElementSibling !== null;
-  if (isDataCell || candidate.matches('h1, h2, h3, [role=alert], [role=status], [aria-live], output')) return false;
+  if (isDataCell || candidate.matches(`h1, h2, h3, ${MESSAGES}`)) return false;
   return isAdjacent(rectOf(candidate), rectOf(part));
 }
 
