@@ -6,6 +6,9 @@ import { collapse } from '../see/name.ts';
 import { isControl } from '../see/role.ts';
 import { isSecret, MASK, maskText, repeatsSecret } from '../see/secrets.ts';
 import { closestOf, parentOf } from '../see/tree.ts';
+import { isSeen } from '../see/visibility.ts';
+
+const UNNAMED = 'an unnamed';
 
 /** The first pieces of text under a node, blank ones and scripts left out. */
 export function textNodesIn(root: Node, limit: number): Text[] {
@@ -37,5 +40,14 @@ export function mention(node: Node): Phrase {
   const control = element?.isConnected && element.querySelector('a[href], button, input, select, textarea');
   return control
     ? [named(control)]
-    : [`an unnamed ${quote(element?.role ?? element?.localName ?? 'text', 30)} element`];
+    : [`${UNNAMED} ${quote(element?.role ?? element?.localName ?? 'text', 30)} element`];
+}
+
+/** A backdrop or a spinner that came or went says less than the text that was shown with it. */
+export function clearerThan(change: Phrase | undefined, freshNodes: () => Node[]): Phrase | undefined {
+  if (!String(change?.[0]).startsWith(UNNAMED)) return change;
+  const shown = freshNodes()
+    .slice(0, 20)
+    .find((node) => node instanceof Element && !node.matches('html, body') && isSeen(node) && textOf(node));
+  return shown ? [...mention(shown), ' was shown'] : change;
 }

@@ -5,7 +5,7 @@ import { named } from '../refs.ts';
 import { isControl } from '../see/role.ts';
 import { elementOf, isCalm, isRestlessAround, TICK_MS } from './ambient.ts';
 import { DomChanges } from './dom-changes.ts';
-import { mention } from './shown-text.ts';
+import { clearerThan, mention } from './shown-text.ts';
 import * as unmarked from './unmarked.ts';
 import { Work } from './work.ts';
 
@@ -186,7 +186,7 @@ export class Watch {
     if (this.#moved) return { evidence: 'navigation', detail: ['the address is now ', { address: location.href }] };
     const state = unmarked.fieldEffect(this.#changedFields);
     if (state) return { evidence: 'state', detail: state };
-    const change = this.changes.effect(this.target);
+    const change = clearerThan(this.changes.effect(this.target), () => this.changes.freshNodes());
     // The text that a scheduler or a socket brought says more than the traced change that went before it.
     const later = change && !isNewText(change) && this.work.relayed ? this.untraced()?.detail : undefined;
     // A key that moves the focus restyles the old item and the new, and where the focus is says more.
