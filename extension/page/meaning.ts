@@ -77,7 +77,7 @@ function isSameContext(element: Element, { group, pieces, beside }: Context): bo
   const missing = pieces.filter((piece) => !now.includes(piece.text) && !isOurTyping(piece));
   if (missing.length === 0) return true;
   if (!holder) return false;
-  if (beside && missing.every((piece) => isCountOfOurTicks(piece, now))) return true;
+  if (missing.every((piece) => isCountOfOurTicks(piece, now))) return true;
 
   const blurFor = ({ holder: each }: Piece) => (changesByItself(each) ? withoutDigits : withoutTicks);
   const isStill = (piece: Piece): boolean => now.map(blurFor(piece)).includes(blurFor(piece)(piece.text));

@@ -17,7 +17,8 @@ test.each([
   ['names another record', 'Order 12', 'Order 13', /\nrefused STALE_REF/],
 ])('a ref under a title that %s', async (_, before, after, second) => {
   const tab = await stack.claim(`<label><input type="checkbox" onclick="caption.textContent = '${after}'">Moss</label>
-    <fieldset><legend id="caption">${before}</legend><div><button onclick="this.append('!')">Clone</button></div></fieldset>`);
+    <fieldset><legend id="caption">${before}</legend><input type="button" value="Clone" onclick="caption.append('!')"></fieldset>
+    <fieldset><legend>Modify</legend><input type="button" value="Save"></fieldset>`);
   const tick = { action: 'check', target: tab.ref('Moss'), value: true };
   expect(await tab.act(tick, { action: 'click', target: tab.ref('Clone') })).toMatch(second);
 });
@@ -46,4 +47,16 @@ test('a dialog that opens with a backdrop is told by its own text', async () => 
       box.style.display = 'block';
     }</script>`);
   expect(await tab.act(GO)).toMatch(/^verified.*"Mark all as read\?" was shown/);
+});
+
+test('a button in a box that a script is fading in is clicked once the box has arrived', async () => {
+  const tab = await stack.claim(`<div id="box" style="opacity: 0.3"><button id="go">Go</button></div>
+    <script>go.onclick = () => go.append(' at ', box.style.opacity)</script>`);
+  await tab.page.evaluate(`began = performance.now();
+    (function fade() {
+      box.style.opacity = Math.min(1, 0.3 + (performance.now() - began) / 800);
+      if (box.style.opacity < 1) requestAnimationFrame(fade);
+    })()`);
+  expect(await tab.act(GO)).toMatch(/^verified/);
+  expect(await tab.text('#go')).toBe('Go at 1');
 });

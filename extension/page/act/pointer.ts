@@ -14,6 +14,7 @@ import { arm, armedWatch } from './gate.ts';
 import { waypointTo } from './waypoint.ts';
 
 const STILL_MS = 2500;
+const FADE_MS = 1000;
 const HOVER_MS = 800;
 const GEOMETRY =
   /^(?:transform|translate|rotate|scale|top|left|right|bottom|inset|margin|width|height|maxHeight|offsetDistance)/;
@@ -63,6 +64,19 @@ async function cameToRest(element: Element): Promise<void> {
   }
 }
 
+/** A script that is still fading a box in puts off what a press in it starts, which then cannot be traced to the press. */
+async function fadedIn(element: Element): Promise<void> {
+  const opacity = (): number =>
+    lineageOf(element).reduce((product, each) => product * Number((each as HTMLElement).style?.opacity || 1), 1);
+  const deadline = performance.now() + FADE_MS;
+  for (let before = -1; opacity() < 1 && opacity() > before && performance.now() < deadline; ) {
+    before = opacity();
+    // The page may take its own turn before or after ours in a frame.
+    await nextFrame();
+    await nextFrame();
+  }
+}
+
 export function requireEnabled(element: Element): void {
   if (!isDisabled(element)) return;
   throw new PageRefusal('DISABLED', 'It is disabled. Do what enables it first.', { target: named(element) });
@@ -76,6 +90,7 @@ export async function aim(
   const element = elementFor(id);
   if (!options.hover) requireEnabled(element);
   if (options.moved || isSliding(element) || lineageOf(element).some(changedJustNow)) await cameToRest(element);
+  await fadedIn(element);
   const point = options.at ?? pointOn(element);
   globalThis.reinsPresence?.overlay?.makeWay(point);
   aimed = { point, centre: centreOf(element) };
