@@ -227,7 +227,7 @@ describe('the current page', () => {
     expect(await addedToNextMessage()).toEqual([]);
   });
 
-  test('a site that is not allowed is not read, and takes the waiting page away', async () => {
+  test('a site that is not allowed is not read, and takes the waiting page away, until it is allowed in the panel', async () => {
     await stack.open(article('Allowed', ''));
     await sharing('Allowed');
 
@@ -235,6 +235,9 @@ describe('the current page', () => {
 
     await expect.poll(notes).toContain('This site is not allowed');
     expect(await addedToNextMessage()).toEqual([]);
+
+    await panel.locator('.site button:enabled').click();
+    await sharing('Bank');
   });
 
   test('Stop sharing drops what waits and turns the switch off', async () => {

@@ -61,7 +61,7 @@ test('answered "once", the three-page form costs five questions, each step on a 
   const questions = await order(async (prompt, count) => {
     if (count === 2) {
       const shown = () => ui.$eval('[data-approval-scroll]', (prompt) => prompt.innerText).catch(() => '');
-      await expect.poll(shown).toMatch(/\n1\. .*Name.*\n2\. .*Newsletter.*\n3\. /);
+      await expect.poll(shown).toMatch(/\n1\. Fill in "Name"\n2\. Untick "Newsletter"\n3\. Click "Next"/);
       await ui.waitForSelector('.reins-offers');
     }
     await prompt.allow();
@@ -74,6 +74,18 @@ test('answered in the row for the conversation, it costs one, and one more for t
     count === 1 ? press(ui, 'Allow for this conversation') : prompt.allow(),
   );
   expect(questions).toEqual([expect.stringContaining(stack.site.origin), expect.stringContaining('looks like paying')]);
+});
+
+test("a question is in the language of DSH's window", async () => {
+  await ui.close();
+  await dsh.api('reins/window', { window: 'other', conversation: chat.id, focusedAt: Date.now(), language: 'zh' });
+  const turn = await chat.say('Open it');
+  turn.send('browser_tabs', { action: 'open', url: stack.site.otherOrigin });
+  const prompt = await chat.prompt();
+  expect(prompt.reason).toContain(`允许智能体使用 ${stack.site.otherOrigin} 吗？`);
+  await prompt.reject();
+  await turn.result();
+  await turn.end();
 });
 
 test('behind a login, the side panel frames DSH and its WebSocket is signed in', async () => {

@@ -29,12 +29,13 @@ export function AllowSite({ server, words }: Supplied): ReactNode {
         <input
           id={id}
           name="site"
-          required
           value={site}
           placeholder="example.com"
           onChange={({ target }) => setSite(target.value)}
         />
-        <button type="submit">{words.allow}</button>
+        <button type="submit" disabled={!site.trim()}>
+          {words.allow}
+        </button>
       </span>
     </form>
   );
