@@ -60,3 +60,10 @@ test('a button in a box that a script is fading in is clicked once the box has a
   expect(await tab.act(GO)).toMatch(/^verified/);
   expect(await tab.text('#go')).toBe('Go at 1');
 });
+
+test('a poll that comes in the same moment as a click is not taken for its request', async () => {
+  stack.site.route('/poll', 'ok');
+  const tab = await stack.claim(`<button id="go">Go</button>
+    <script>setInterval(() => go.matches(':hover') && fetch('/poll'), 4)</script>`);
+  expect(await tab.act(GO)).toMatch(/^no_effect/);
+});

@@ -9,6 +9,8 @@ import type { Watch } from './watch.ts';
 const REMEMBERED_STEPS = 20;
 const LATE_MS = 30_000;
 const RECENT_MS = 10_000;
+const REMEMBERED_REQUESTS = 100;
+const SAME_REQUEST_MS = 50;
 const RECORDS_AT_ONCE = 400;
 
 /** Events that follow from an input without being one. */
@@ -34,6 +36,8 @@ let watches: Watch[] = [];
 /** `foreign` is known not to be ours; `undefined` is not known at all. */
 let cause: Watch | 'foreign' | undefined;
 let turn = 0;
+/** The requests that the hook saw while no step's code ran, such as a poll's. */
+let pageRequests: Array<{ url: string | undefined; at: number }> = [];
 let roots = new WeakSet<Node>();
 let connection = new AbortController();
 let resting: ReturnType<typeof setTimeout> | undefined;
@@ -147,6 +151,10 @@ function onNavigate(event: NavigateEvent): void {
 function onReport(event: Event): void {
   const report: HookReport = JSON.parse((event as CustomEvent<string>).detail);
   const own = typeof cause === 'object' ? cause : undefined;
+  if (report.kind === 'request' && !own) {
+    const url = URL.parse(report.url, document.baseURI)?.href;
+    pageRequests = [...pageRequests.slice(-REMEMBERED_REQUESTS), { url, at: Date.now() }];
+  }
   if (report.kind === 'unhooked response') {
     const starter = watches.findLast(({ work }) => work.started(report.id));
     if (!starter) return;
@@ -183,6 +191,8 @@ export function noteNetworkEvent(event: NetworkEvent): void {
   const id = unhookedId(event.url);
   if (event.kind === 'sent') {
     const { url, method, at } = event;
+    // The clock alone cannot tell a step's request from a poll that comes just before or after it.
+    if (pageRequests.some((each) => each.url === url && Math.abs(each.at - at) < SAME_REQUEST_MS)) return;
     const starter = watches.findLast((watch) => watch.wasRunningAt(at));
     if (starter && !starter.work.requests.wasReported(url))
       starter.work.note({ kind: 'request', id, url, method, manner: 'plain', body: '' });
