@@ -48,6 +48,15 @@ test('a pinned conversation works in its profile, and never in another', async (
   expect(await titlesIn(stack.browser)).not.toContain('Report');
 });
 
+test("pinned to its own browser, a conversation gets none of the person's tabs", async () => {
+  await stack.open('<title>At home</title>');
+  const tab = await stack.agent.tabOf('At home');
+  const pinned = await stack.connectAgent([...PERSONAL, '--browser', 'Own']);
+  expect(await pinned.call('browser_tabs')).not.toContain('At home');
+  for (const input of [{ action: 'claim', tab }, { browser: 'Home' }])
+    expect(await pinned.call('browser_tabs', input)).toMatch(/^refused NO_BROWSER .*cannot use the person's/);
+});
+
 test('an empty name pins to nothing, so it is refused', async () => {
   expect((await stack.cli('mcp', '--browser', ' ')).stderr).toContain('--browser needs the name');
 });
