@@ -4,6 +4,7 @@ import { VERSION } from '../runtime/protocol/version.ts';
 import { register as registerInspect } from './commands/inspect.ts';
 import { register as registerJournal } from './commands/journal.ts';
 import { register as registerReplay } from './commands/replay.ts';
+import { register as registerRoutine } from './commands/routine.ts';
 import { register as registerSecret } from './commands/secret.ts';
 
 const BROWSERS = 'chrome, chromium, edge, brave, vivaldi, opera or all';
@@ -132,6 +133,7 @@ program
   .option('--json', 'print JSON')
   .action(lazy(() => import('./commands/browser.ts')));
 
+registerRoutine(program);
 registerSecret(program);
 registerJournal(program);
 registerReplay(program);

@@ -103,9 +103,9 @@ export const actionMachine = setup({
   },
   guards: {
     barred: ({ context }) => context.barred !== null,
-    // No standing rule approves a risky step: only the person does.
+    // No standing rule approves a risky step: only the person does, now or when they saved its routine.
     approvalSuffices: ({ context, event }) =>
-      event.type === 'approval.given' && (event.by === 'person' || context.risk === null),
+      event.type === 'approval.given' && (event.by === 'person' || event.by === 'routine' || context.risk === null),
     newRisk: ({ context, event }) =>
       event.type === 'checks.passed' && event.risk !== null && event.risk !== context.risk,
     found: ({ event }, finding: string) => event.type === 'page.answered' && event.finding === finding,

@@ -3,6 +3,7 @@ import { BrowserEvent, BrowserInput, browserMachine } from './browser.ts';
 import { GrantEvent, GrantInput, grantMachine } from './grant.ts';
 import { LeaseEvent, LeaseInput, leaseMachine } from './lease.ts';
 import { QuestionEvent, QuestionInput, questionMachine } from './question.ts';
+import { RunEvent, RunInput, runMachine } from './run.ts';
 import { ScopeEvent, ScopeInput, scopeMachine } from './scope.ts';
 
 export const charts = {
@@ -11,6 +12,7 @@ export const charts = {
   action: { machine: actionMachine, input: ActionInput, event: ActionEvent },
   question: { machine: questionMachine, input: QuestionInput, event: QuestionEvent },
   grant: { machine: grantMachine, input: GrantInput, event: GrantEvent },
+  run: { machine: runMachine, input: RunInput, event: RunEvent },
   browser: { machine: browserMachine, input: BrowserInput, event: BrowserEvent },
 } as const;
 

@@ -26,12 +26,12 @@ export type Cause = z.infer<typeof Cause>;
 
 /**
  * Who said yes: the `person` just now, their settings (`policy`), or their earlier yes to this `batch`, to the `lease`
- * whose page opened this tab, or to the whole site or lease (`grant`).
+ * whose page opened this tab, to the whole site or lease (`grant`), or to the `routine` that is running.
  */
-export const Approver = z.enum(['person', 'policy', 'lease', 'batch', 'grant']);
+export const Approver = z.enum(['person', 'policy', 'lease', 'batch', 'grant', 'routine']);
 export type Approver = z.infer<typeof Approver>;
 
-/** `grant` is the address of the grant that holds the person's yes. */
+/** `grant` is the address of the grant that holds the person's yes, or of the routine's run. */
 export const Approval = z.object({ by: Approver, grant: z.string().optional() });
 export type Approval = z.infer<typeof Approval>;
 
@@ -66,6 +66,8 @@ export interface EffectParams {
 
   askClient: undefined;
   askInBrowser: undefined;
+
+  takeStep: { index: number };
 
   launch: { window: boolean };
   freeze: undefined;

@@ -43,7 +43,8 @@ const WHOLE_SITE: Terms = { covers: ['site', 'tab', 'steps'], lasts: 'conversati
 function grantFor({ id, scope, kind, origin, tab, lease, once, answer, channel }: QuestionContext): GrantInput {
   // A yes to a secret covers nothing else on its site.
   const widest: Terms = once.secret ? { ...once, lasts: 'conversation' } : WHOLE_SITE;
-  const terms = answer === 'once' ? once : widest;
+  // What a yes to saving a routine allows is kept with the routine.
+  const terms = answer === 'once' || kind === 'saving' ? once : widest;
   return { id: grantOf(id), scope, kind, origin, tab, lease, channel: String(channel), ...terms };
 }
 

@@ -26,7 +26,8 @@ export class Asking {
     if (isSubagent(agent.session)) return 'unreachable';
     const language = this.#windows.language ?? question.browserLanguage ?? 'en';
     const approval = this.#context.get('approval');
-    if (!approval || !showsApprovals(approval, agent.session))
+    // The prompt's only yes is "once".
+    if (!approval || !showsApprovals(approval, agent.session) || !question.offers.includes('once'))
       return this.#askByCard(agent, question, language, signal);
 
     const inRow = Promise.withResolvers<Answer>();

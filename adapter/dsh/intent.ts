@@ -26,11 +26,12 @@ const ACT = new RegExp(
       '(?:un)?tick',
       '(?:select|choose|check|uncheck)\\b.{1,60}\\b(?:option|dropdown|menu|checkbox|box)',
       '(?:log|sign)[- ]?(?:in|into|out|up)',
+      '(?:run|save|drop|delete)\\b.{1,60}\\broutines?',
       'upload',
       'download',
       '(?:reload|refresh|close) (?:\\w+ ){0,3}(?:page|tab)s?',
     ),
-    '打开|打開|点击|點擊|单击|双击|点一下|点开|访问|前往|跳转|导航|浏览|填写|填入|填一下|输入|提交|按下|滚动|拖动|拖拽|悬停|勾选|登录|登入|上传|下载|刷新|关闭.{0,6}(?:标签|页面)',
+    '打开|打開|点击|點擊|单击|双击|点一下|点开|访问|前往|跳转|导航|浏览|填写|填入|填一下|输入|提交|按下|滚动|拖动|拖拽|悬停|勾选|登录|登入|上传|下载|刷新|(?:运行|保存|删除).{0,12}例程|关闭.{0,6}(?:标签|页面)',
   ].join('|'),
   'i',
 );
@@ -72,6 +73,8 @@ function intentNeeded(tool: string, input: unknown): Intent | undefined {
     case 'browser_files':
     case 'browser_login':
       return (action ?? 'list') === 'list' ? undefined : 'act';
+    case 'browser_routine':
+      return ['list', 'show'].includes(action ?? 'list') ? undefined : 'act';
     case 'browser_evaluate':
       return write ? 'act' : undefined;
     case 'browser_capture':

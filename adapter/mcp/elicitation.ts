@@ -19,18 +19,22 @@ const MEANINGS: Record<Yes, Wording> = {
     zh: 'always：在所有对话中允许此网站、你在其上的标签页和普通操作。',
   },
 };
+const FOR_ROUTINE: Wording = {
+  en: 'always: exactly these steps on exactly these sites.',
+  zh: 'always：始终允许，仅限这些网站上的这些步骤。',
+};
 
 /** The choice is required and has no default, so a client that accepts forms by itself cannot make it. */
 export async function elicit(
   server: Server,
-  { text, offers, browserLanguage }: Question,
+  { kind, text, offers, browserLanguage }: Question,
   signal: AbortSignal,
 ): Promise<ClientAnswer> {
   if (!server.getClientCapabilities()?.elicitation?.form) return 'unreachable';
   // Many clients start a server with no locale, so the language of the person's browser counts too.
   const language = languageOf(Intl.DateTimeFormat().resolvedOptions().locale, browserLanguage);
   const choices = [...offers, 'no'] as const;
-  const description = offers.map((offer) => MEANINGS[offer][language]).join(' ');
+  const description = offers.map((offer) => (kind === 'saving' ? FOR_ROUTINE : MEANINGS[offer])[language]).join(' ');
   const allow = { type: 'string' as const, title: TITLE[language], description, enum: [...choices] };
   const requestedSchema = { type: 'object' as const, properties: { allow }, required: ['allow'] };
   const askedAt = performance.now();

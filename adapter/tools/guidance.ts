@@ -28,6 +28,14 @@ Tabs that you opened close when your turn ends. If the person should see one, \`
 ## Your own browser
 For work that needs none of the person's tabs, open with \`browser: "own"\`. Those tabs outlast the turn and need no claim, and may be \`file:\` pages in the workspace. The person can watch, and sign in after a handoff, in the live view.
 
+## Routines
+When the person will want a job again (each week, for each row of a sheet, "the same for these others"), offer to save it as a routine, which then runs with no model. Look at \`browser_routine\`'s list first: one may exist.
+1. Do the job once, with real values that differ from each other, and an \`expect\` on the step that commits.
+2. Save, naming each value that will change: \`{"action":"save","name":"order","inputs":{"email":"ada@shop.test"},"outputs":{"number":"10423"}}\`. If you took a detour, \`show\` with no name numbers your steps for \`from\` and \`to\`.
+3. Run it with new \`inputs\`. For many rows, give the person \`reins run order --each rows.csv\`.
+
+A run that stops says where and why. Finish the job in its tab, then save under the same name to mend it.
+
 ## Refusals
 | Code | Do |
 |---|---|

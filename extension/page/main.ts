@@ -9,6 +9,7 @@ import { companionApi } from './companion/api.ts';
 import { startWatching, stopWatching } from './effects/causes.ts';
 import { framesApi } from './frame-slots.ts';
 import { isBin, riskOf } from './risk/risk.ts';
+import { routineApi } from './routine/api.ts';
 import { seeingApi } from './see/api.ts';
 
 const api = {
@@ -21,6 +22,7 @@ const api = {
   isBin,
   ...secretApi,
   ...companionApi,
+  ...routineApi,
 };
 export type PageApi = typeof api;
 

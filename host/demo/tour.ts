@@ -1,5 +1,6 @@
-import { execFileSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import type { BrokerClient } from '../../runtime/client/broker-client.ts';
 import type { StepArguments } from '../../runtime/protocol/actions/step.ts';
 import type { ToolName } from '../../runtime/protocol/tools/tools.ts';
@@ -28,7 +29,7 @@ export async function takeTour({
       input,
       async ask(question) {
         console.log(indented(`Reins asks you: ${question.text.en}\nThe demo answers yes for you.`));
-        return 'once';
+        return question.offers[0] ?? 'no';
       },
     });
     return text;
@@ -85,16 +86,35 @@ export async function takeTour({
     target: ref('Place order'),
     expect: { text: 'on its way' },
   });
+  await show(
+    'You will want that again, so the agent saves it as a routine: the verified steps, with the address as an input.',
+    'browser_routine',
+    { action: 'save', name: 'order-tea', inputs: { email: 'tea@shop.test' }, outputs: { order: 'Order {1}' } },
+    /^Saved/,
+  );
   await show('Its turn ends, and the tab is yours again.', 'browser_tabs', { action: 'end_turn' }, /^(?!refused)/);
+
+  // Not a blocking call, because this process serves the shop.
+  const env = { ...process.env, REINS_HOME: home };
+  async function reins(story: string, ...args: string[]): Promise<void> {
+    await delay(pauseMs);
+    console.log(`\n${story}\n  > reins ${args.join(' ')}`);
+    console.log(indented((await promisify(execFile)(process.execPath, [distFile('cli.js'), ...args], { env })).stdout));
+  }
+  await reins(
+    'The same job for someone else, with no model and no question.',
+    'run',
+    'order-tea',
+    '--set',
+    'email=cup@shop.test',
+  );
 
   console.log("\nWhat the shop's own server received:");
   for (const order of shop.orders) console.log(indented(JSON.stringify(Object.fromEntries(order))));
-  if (shop.orders.length !== 1)
-    throw new Error(`The shop should have exactly one order, and has ${shop.orders.length}.`);
+  if (shop.orders.length !== 2)
+    throw new Error(`The shop should have exactly two orders, and has ${shop.orders.length}.`);
 
-  console.log('\nThe journal of all this, replayed with no browser:\n  > reins replay');
-  const env = { ...process.env, REINS_HOME: home };
-  console.log(indented(execFileSync(process.execPath, [distFile('cli.js'), 'replay'], { env, encoding: 'utf8' })));
+  await reins('The journal of all this, replayed with no browser:', 'replay');
   console.log('\nTo use Reins in your own browser, run `reins setup` (in a clone: `npx reins setup`).');
   await delay(pauseMs * 2);
 }

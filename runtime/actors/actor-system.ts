@@ -76,7 +76,7 @@ export class ActorSystem {
   }
 
   /** Starts an actor that no other actor spawns. */
-  start<Chart extends 'scope' | 'question' | 'browser'>(chart: Chart, input: InputOf<Chart>): void {
+  start<Chart extends 'scope' | 'question' | 'run' | 'browser'>(chart: Chart, input: InputOf<Chart>): void {
     const source = chart === 'scope' ? 'adapter' : 'runtime';
     this.#deliver({ actor: input.id, source, event: { type: SPAWNED, input: charts[chart].input.parse(input) } });
   }

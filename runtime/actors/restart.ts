@@ -7,7 +7,7 @@ import type { Scopes } from './scopes.ts';
 /** Tells the actors that came back from the journal of the restart. Doubt lifts no Stop, and keeps no grant. */
 export function resumeActors(system: ActorSystem, scopes: Scopes, stops: Stops, recovery: Recovery): void {
   copyStops(stops, recovery);
-  for (const chart of ['question', 'lease', 'scope', 'grant'] as const)
+  for (const chart of ['question', 'lease', 'run', 'scope', 'grant'] as const)
     for (const [actor] of system.all(chart)) system.send(actor, { type: 'broker.restarted' }, 'runtime');
   if (recovery.condition !== 'whole')
     for (const [grant] of system.all('grant')) system.send(grant, { type: 'journal.damaged' }, 'runtime');

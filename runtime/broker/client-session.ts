@@ -56,7 +56,7 @@ export function serveClient(parts: Parts, channel: Channel, remote?: Remote): Se
       greeted = protocol === PROTOCOL;
       return { protocol: PROTOCOL, version: VERSION };
     },
-    'tool.call': ({ call, conversation, policy: caller, tool, input, passphrase }, signal) => {
+    'tool.call': ({ call, conversation, policy: caller, tool, input, passphrase, sheet }, signal) => {
       if (!greeted)
         throw new Refusal('VERSION_MISMATCH', `The broker is Reins ${VERSION}. Install that version for this client.`);
       return quota.spend(() => {
@@ -72,6 +72,7 @@ export function serveClient(parts: Parts, channel: Channel, remote?: Remote): Se
           policy: caller,
           passphrase,
           signal,
+          sheet: sheet && { ...sheet, noteSending: () => peer.call('row.sending', { call }, signal) },
           progress: (message) => peer.notify('progress', { call, message }),
           // A client that goes away under the question has not answered it.
           askClient: async (question, closed) =>
@@ -157,9 +158,9 @@ export function serveClient(parts: Parts, channel: Channel, remote?: Remote): Se
     closed() {
       companions.leave(peer);
       // A shell's scope lives between its calls, an MCP connection is its scope, and a DSH conversation can come back.
-      for (const [address, { client }] of conversations) {
-        if (client !== 'cli')
-          system.send(address, { type: client === 'mcp' ? 'scope.ended' : 'client.disconnected' }, 'host');
+      for (const [address, { client, endsWithLink }] of conversations) {
+        if (client === 'mcp' || endsWithLink) system.send(address, { type: 'scope.ended' }, 'host');
+        else if (client !== 'cli') system.send(address, { type: 'client.disconnected' }, 'host');
       }
       peer.close();
     },

@@ -5,7 +5,7 @@ import { removeDiagnostics } from '../tools/devtools/folder.ts';
 import type { Parts } from './parts.ts';
 
 export function performersFor(parts: Parts): Performers {
-  const { scopes, policy, questions, browsers, managed, providers } = parts;
+  const { scopes, policy, questions, browsers, managed, providers, runs } = parts;
   const { leases, claims, actions } = parts.tabs;
 
   function endCaptures(scope: string, { forget }: EffectParams['endCaptures']): void {
@@ -61,6 +61,9 @@ export function performersFor(parts: Parts): Performers {
     // A question's.
     askClient: (_, { actor }) => questions.askClient(actor as Address<'question'>),
     askInBrowser: (_, { actor }) => questions.askInBrowser(actor as Address<'question'>),
+
+    // A run's.
+    takeStep: ({ index }, { actor }) => runs.get(actor)?.takeStep(index),
 
     // The managed browser's.
     launch: ({ window }) => managed.launch(window),

@@ -16,9 +16,11 @@ import { Stops } from '../journal/stops.ts';
 import { Grants } from '../policy/grants.ts';
 import { type Overrides, Policy } from '../policy/policy.ts';
 import { Questions } from '../policy/questions.ts';
+import { RoutineStore } from '../policy/routines/store.ts';
 import { Secrets } from '../policy/secrets/secrets.ts';
 import { Vault } from '../policy/vault.ts';
 import { Router } from '../tools/devtools/router.ts';
+import { Runs } from '../tools/routine/runs.ts';
 import { Companions } from './companions.ts';
 import { Popups } from './popups.ts';
 
@@ -42,6 +44,7 @@ export function buildParts(options: BrokerOptions) {
   const policy = new Policy(home, overrides);
   const { journal, ...recovery } = openJournal(join(home, 'journal'));
   const vault = new Vault(home);
+  const routines = new RoutineStore(home);
   const stops = new Stops(home);
 
   const system = new ActorSystem(journal, recovery.recovered);
@@ -67,6 +70,8 @@ export function buildParts(options: BrokerOptions) {
     questions: new Questions(system),
     vault,
     secrets: new Secrets(home, vault),
+    routines,
+    runs: new Runs(),
     profiles,
     managed,
     views,
@@ -78,7 +83,7 @@ export function buildParts(options: BrokerOptions) {
     }),
     tabs: { numbering, leases, claims: new Claims(system, leases), actions: new Actions(system) },
     providers: new Router(policy),
-    popups: new Popups({ system, scopes, policy, grants, numbering, profiles, leases }),
+    popups: new Popups({ system, scopes, policy, grants, numbering, profiles, leases, routines }),
     companions: new Companions(profiles),
   };
 }

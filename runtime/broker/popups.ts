@@ -10,7 +10,9 @@ import type { Handlers } from '../common/peer.ts';
 import { isListed, siteCovers } from '../common/wildcards.ts';
 import type { Grants } from '../policy/grants.ts';
 import type { Policy } from '../policy/policy.ts';
+import type { RoutineStore } from '../policy/routines/store.ts';
 import type { Overview, personBrokerForWorker, RecentStep } from '../protocol/person-link.ts';
+import { PopupRoutines } from './popup-routines.ts';
 
 interface Parts {
   system: ActorSystem;
@@ -20,6 +22,7 @@ interface Parts {
   numbering: Numbering;
   profiles: Profiles;
   leases: Leases;
+  routines: RoutineStore;
 }
 
 const STEP_MS = 300;
@@ -28,13 +31,18 @@ const STEP_MS = 300;
 export class Popups {
   readonly #parts: Parts;
   readonly #told = new WeakMap<Connection, Overview>();
+  readonly #routines: PopupRoutines;
+  #progressDue: NodeJS.Timeout | undefined;
 
   constructor(parts: Parts) {
     this.#parts = parts;
-    parts.profiles.events.on('arrived', () => this.publish());
+    this.#routines = new PopupRoutines(parts.routines, parts.system);
+    parts.routines.events.on('changed', () => this.#publishAfresh());
+    parts.profiles.events.on('arrived', () => this.#publishAfresh());
     parts.policy.events.on('changed', () => this.publish());
     parts.system.subscribe(({ actor }, snapshot) => {
       if (chartOf(actor) === 'scope') this.publish();
+      if (chartOf(actor) === 'run') this.#publishProgress();
       if (chartOf(actor) === 'action' && snapshot.status === 'done') this.#report(snapshot as Snapshot<'action'>);
     });
   }
@@ -59,7 +67,7 @@ export class Popups {
     }
     for (const browser of profiles.all) {
       const agentTabs = opened.filter(({ session }) => session === browser.session).map(({ chromeTab }) => chromeTab);
-      const overview = { ...chosen, stopped, agentTabs, grants: [...sites.values()] };
+      const overview = { ...chosen, stopped, agentTabs, grants: [...sites.values()], routines: this.#routines.all };
       if (isDeepStrictEqual(overview, this.#told.get(browser))) continue;
       this.#told.set(browser, overview);
       browser.peer.notify('person.overview', overview);
@@ -73,7 +81,11 @@ export class Popups {
       return null;
     };
     return {
-      'person.looked': published,
+      'person.looked': () => this.#publishAfresh(),
+      'person.droppedRoutine': ({ name }) => {
+        this.#parts.routines.drop(name);
+        return null;
+      },
       'person.allowed': ({ scope }) => {
         for (const [member] of scopes.familyOf(scope as Address<'scope'>))
           system.send(member, { type: 'person.allowed' }, 'extension');
@@ -106,6 +118,19 @@ export class Popups {
         }
       },
     };
+  }
+
+  #publishAfresh(): void {
+    this.#routines.refresh();
+    this.publish();
+  }
+
+  /** A few times a second, however fast the steps are. */
+  #publishProgress(): void {
+    this.#progressDue ??= setTimeout(() => {
+      this.#progressDue = undefined;
+      this.publish();
+    }, STEP_MS).unref();
   }
 
   #connectionOf(tab: string): Connection | undefined {

@@ -7,6 +7,7 @@ import { Refusal } from '../common/refusal.ts';
 import { watchSilence } from '../common/silence.ts';
 import { brokerForClient, type CallerPolicy, type Conversation, clientForBroker } from '../protocol/client-link.ts';
 import type { ClientAnswer, Question } from '../protocol/question.ts';
+import type { SheetRow } from '../protocol/routine.ts';
 import type { ToolName, ToolResult } from '../protocol/tools/tools.ts';
 import { PROTOCOL, VERSION } from '../protocol/version.ts';
 import { readFrames, writeFrame } from './frames.ts';
@@ -14,6 +15,7 @@ import { reinsHome } from './home.ts';
 import { refused, refusedResult } from './results.ts';
 import { withLocalScreenshot } from './screenshots.ts';
 import { ServedWorkspace } from './served-workspace.ts';
+import { isObject } from './slips.ts';
 import { connectToBroker, nobodyListens, socketPath } from './socket.ts';
 import { type StartedBroker, startBroker } from './start-broker.ts';
 import { askToYield, isNewer } from './succession.ts';
@@ -47,9 +49,11 @@ export interface ToolCall {
   /** Puts a question to the person; its signal aborts when the answer no longer matters. Without it the extension asks. */
   ask?: Ask;
   onProgress?(message: string): void;
+  /** For a routine's run: its row, and what must be done before that may leave. If it throws, the row does not. */
+  sheet?: SheetRow & { onSending(): void };
 }
 
-interface RunningCall extends Pick<ToolCall, 'ask' | 'onProgress'> {
+interface RunningCall extends Pick<ToolCall, 'ask' | 'onProgress' | 'sheet'> {
   workspace: ServedWorkspace | undefined;
 }
 
@@ -91,6 +95,10 @@ export class BrokerClient {
       >),
       ask: ({ call, question }, signal) => this.#calls.get(call)?.ask?.(question, signal) ?? 'unreachable',
       progress: ({ call, message }) => this.#calls.get(call)?.onProgress?.(message),
+      'row.sending': ({ call }) => {
+        (this.#calls.get(call)?.sheet ?? unserved()).onSending();
+        return null;
+      },
       'workspace.read': ({ call, path, offset }) => workspaceOf(call).read(path, offset),
       'workspace.write': (piece) => workspaceOf(piece.call).write(piece),
       ...options.handlers,
@@ -134,23 +142,26 @@ export class BrokerClient {
   }
 
   /** Never throws and never sends a call twice: whatever goes wrong is in the result. */
-  async callTool({ conversation, policy, tool, input, signal, ask, onProgress }: ToolCall): Promise<ToolResult> {
+  async callTool({ conversation, policy, tool, input, signal, ask, onProgress, sheet }: ToolCall): Promise<ToolResult> {
     const call = String(++this.#lastCall);
     const workspace = this.#via ? new ServedWorkspace(policy, this.#home) : undefined;
-    this.#calls.set(call, { ask, onProgress, workspace });
+    this.#calls.set(call, { ask, onProgress, sheet, workspace });
     try {
       const cancelled = new Refusal('CANCELLED', 'The call was cancelled.');
       const { peer } = this.#link ?? (await unlessAborted(this.#connect(), signal, 0, cancelled));
-      const passphrase = tool === 'browser_login' && !this.#via ? process.env.REINS_VAULT_PASSPHRASE : undefined;
+      const passphrase =
+        ['browser_login', 'browser_routine'].includes(tool) && !this.#via
+          ? process.env.REINS_VAULT_PASSPHRASE
+          : undefined;
       const reply = peer.call(
         'tool.call',
-        { call, conversation, policy, tool, input: input ?? {}, passphrase },
+        { call, conversation, policy, tool, input: input ?? {}, passphrase, sheet },
         signal,
       );
       const result = await unlessAborted(reply, signal, CANCEL_GRACE_MS, new LinkLost());
       return this.#via ? await withLocalScreenshot(result, this.#home) : result;
     } catch (error) {
-      return error instanceof LinkLost ? lostResult(tool) : refusedResult(Refusal.from(error));
+      return error instanceof LinkLost ? lostResult(tool, input) : refusedResult(Refusal.from(error));
     } finally {
       this.#calls.delete(call);
       await workspace?.close().catch(logFailure('remove an unfinished file'));
@@ -281,8 +292,9 @@ function mismatch(broker: { protocol: number; version: string }): Refusal {
   return new Refusal('VERSION_MISMATCH', `${versions} Upgrade the older one and start it again.`);
 }
 
-function lostResult(tool: ToolName): ToolResult {
-  if (tool !== 'browser_act' && tool !== 'browser_navigate')
+function lostResult(tool: ToolName, input: unknown): ToolResult {
+  const isRun = tool === 'browser_routine' && isObject(input) && /^\s*run\s*$/i.test(String(input.action));
+  if (tool !== 'browser_act' && tool !== 'browser_navigate' && !isRun)
     return refused('UNAVAILABLE', 'The connection to the broker was lost. List the tabs and claim yours again.');
   const detail =
     'The connection to the broker was lost mid-way, so input may or may not have reached the page. Nothing was sent ' +

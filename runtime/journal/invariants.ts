@@ -124,7 +124,7 @@ export class Invariants {
       if (lease?.value !== 'held' || lease.context.tab !== tab)
         fail('held-and-approved', `input left while ${context.lease} did not hold ${tab}`);
       if (!approver) fail('held-and-approved', 'input left with no approval');
-      else if (risk && (approver !== 'person' || risk !== context.risk))
+      else if (risk && (!['person', 'routine'].includes(String(approver)) || risk !== context.risk))
         fail('held-and-approved', 'input left for a risky step that the person did not approve');
 
       if (this.#hasGrants) this.#checkCover({ actor, scope, event }, context, fail);
@@ -160,7 +160,10 @@ export class Invariants {
     };
     const site = event.site as { origin: string; allowedBy: string } | undefined;
     if (!site && action.kind !== 'navigate') fail('granted', 'input left for a site that nothing allowed');
-    if (site && site.allowedBy !== 'settings') {
+    if (site && kindOf(site.allowedBy) === 'run') {
+      if (!setOf(active(site.allowedBy)?.sites).has(site.origin))
+        fail('granted', `input left for ${site.origin}, which no running routine covered`);
+    } else if (site && site.allowedBy !== 'settings') {
       const grant = active(site.allowedBy);
       if (!grant || grant.origin !== site.origin || !setOf(grant.covers).has('site'))
         fail('granted', `input left for ${site.origin}, which no grant covered`);
@@ -171,7 +174,12 @@ export class Invariants {
     if (approver === 'policy' || !this.#grants.has(actor)) return;
     const grant = active(this.#grants.get(actor));
     if (!grant) fail('granted', 'input left on a yes that no grant held');
-    else if (approver === 'grant' && !setOf(grant.covers).has('steps'))
+    else if (approver === 'routine') {
+      if (site && !setOf(grant.sites).has(site.origin))
+        fail('granted', `input left for ${site.origin}, outside its routine`);
+      if (action.risk && !setOf(grant.risks).has(action.risk))
+        fail('granted', 'input left for a risk outside its routine');
+    } else if (approver === 'grant' && !setOf(grant.covers).has('steps'))
       fail('granted', 'input left on a grant that did not cover steps');
     else if (action.risk && grant.kind !== 'risk')
       fail('granted', 'input left for a risky step on a yes to something else');

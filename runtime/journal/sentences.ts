@@ -10,12 +10,13 @@ const APPROVERS: Record<string, string> = {
   lease: "The person's earlier yes to this tab",
   batch: "The person's yes to this batch",
   grant: "The person's earlier yes",
+  routine: "The person's yes to this routine",
 };
 
 const ANSWERS: Record<string, string> = {
   once: 'allowed it once',
   conversation: 'allowed the site for this conversation',
-  always: 'allowed the site always',
+  always: 'allowed it always',
   no: 'said no',
 };
 
@@ -37,6 +38,7 @@ const QUESTIONS: Record<string, string> = {
   tab: 'one of their tabs',
   risk: 'a risky step',
   resume: 'giving a tab back',
+  saving: 'approving a routine',
 };
 
 const TERMS: Record<string, string> = {
@@ -171,6 +173,9 @@ const SENTENCES: Record<string, string | ((event: Fields) => string)> = {
       ? 'The page threw, or a request that the input started failed.'
       : `${lookUp(FINDINGS, finding) ?? finding}${evidence === 'none' ? '' : ` (${evidence})`}.`,
   'lease.lost': ({ cause }) => `It was cut short: ${reasonName(cause)}.`,
+  'step.sending': 'From this step on, the site may have acted.',
+  'step.verified': 'A step was verified.',
+  'step.stopped': ({ code }) => `A step was not verified (${code}), so the run ended.`,
   'start.requested': ({ window }) => `The agent's browser was started${window ? ', with a window' : ''}.`,
   'browser.connected': 'Its extension connected.',
   'use.began': 'A call or a viewer needed it.',
@@ -197,6 +202,8 @@ function beginning(kind: string, input: Fields): string {
   if (kind === 'question') return `Reins had a question about ${questionName(input.kind)} (${input.origin}).`;
   if (kind === 'grant')
     return `The person's yes in ${channelName(input.channel)} holds on ${input.origin} for ${termName(input.lasts)}.`;
+  if (kind === 'run')
+    return `The routine ${quote(String(input.routine))} began${input.row ? `, for row ${input.row} of ${input.rows}` : ''}.`;
   if (kind !== 'action') return `The ${kind} actor began.`;
   const barred = input.barred ? ` It could not begin: ${reasonName(input.barred)}.` : '';
   return `The agent asked to ${input.kind} in ${input.tab} (${input.page}).${barred}`;

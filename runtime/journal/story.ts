@@ -56,6 +56,8 @@ export function titleOf(actor: string, context: Fields): string {
   if (kind === 'action' && context.kind) return `${context.kind} ${targetName(context.target)}`.trim();
   if (kind === 'question' && context.kind) return `Question about ${questionName(context.kind)}`;
   if (kind === 'grant' && context.origin) return `Grant for ${termName(context.lasts)}: ${context.origin}`;
+  if (kind === 'run' && context.routine)
+    return `Routine ${context.routine}${context.row ? `, row ${context.row}` : ''}`;
   return kind === 'browser' ? "The agent's browser" : actor;
 }
 

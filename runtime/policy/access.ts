@@ -64,6 +64,7 @@ export class Access {
   readonly #caller: Caller;
   readonly #cleanUps: Array<() => void> = [];
   #rules: Rules;
+  #run: { address: Address<'run'>; sites: string[] } | undefined;
 
   constructor(parts: { policy: Policy; grants: Grants; questions: Questions }, caller: Caller) {
     this.scope = caller.scope;
@@ -86,7 +87,13 @@ export class Access {
 
   /** The origins that this call may use; `null` is any. */
   get origins(): string[] | null {
-    return this.rules.personal ? null : [...this.rules.allowedOrigins, ...this.grants.origins(this.scope.address)];
+    if (this.rules.personal) return null;
+    return [...this.rules.allowedOrigins, ...this.grants.origins(this.scope.address), ...(this.#run?.sites ?? [])];
+  }
+
+  /** An approved routine brings its sites, for this call and no other. */
+  allowForRun(address: Address<'run'>, sites: string[]): void {
+    this.#run = { address, sites };
   }
 
   /** How long "once" holds for a site or a tab. MCP has no turns, so there it ends with the tab's lease. */
@@ -110,7 +117,8 @@ export class Access {
     if (!this.allows(url)) return undefined;
     const origin = originOf(url);
     const inSettings = isFile(url) || this.rules.personal || isListed(origin, this.rules.allowedOrigins);
-    return inSettings ? 'settings' : this.grants.forSite(this.scope.address, origin);
+    if (inSettings) return 'settings';
+    return this.#run?.sites.includes(origin) ? this.#run.address : this.grants.forSite(this.scope.address, origin);
   }
 
   /** The person has answered "always" here, which covers their tabs and routine steps. */
@@ -170,7 +178,7 @@ export class Access {
     if (decision.outcome === 'unanswered') throw unanswered(question, refusal);
     if (decision.outcome !== 'allowed') throw refusal;
     this.onEnd(() => this.grants.endCall(decision.grant));
-    if (decision.answer === 'always') this.#policy.allowAlways(origin);
+    if (decision.answer === 'always' && question.kind !== 'saving') this.#policy.allowAlways(origin);
     return { by: 'person', grant: decision.grant };
   }
 

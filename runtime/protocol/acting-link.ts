@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Methods } from '../common/peer.ts';
 import { RefusalCode } from '../common/refusal.ts';
 import { ActionName, Expectation } from './actions/step.ts';
+import { Description } from './meaning.ts';
 import { SecretTerms } from './secret.ts';
 import { Named, Permit, Target } from './target.ts';
 
@@ -48,6 +49,8 @@ export const Ready = z.object({
   subject: z.string().optional(),
   /** For a script: a named secret is within its reach. */
   holdsSecret: z.boolean().optional(),
+  /** What its targets mean, for a routine. */
+  meanings: z.object({ target: Description.optional(), to: Description.optional() }).optional(),
 });
 export type Ready = z.infer<typeof Ready>;
 
@@ -56,6 +59,8 @@ export const Finding = z.object({
   /** One word for the journal. */
   evidence: z.string(),
   detail: Phrase,
+  /** The page wrote to its site. */
+  wrote: z.boolean().optional(),
   /** A field that an earlier step filled, and that lost its text when this step took the focus from it. */
   undid: z.object({ field: Named, detail: Phrase }).optional(),
 });
@@ -89,6 +94,8 @@ export const actingMethods = {
   'step.dispatch': { params: z.object({ permit: Permit, action: z.string() }), result: z.union([Withheld, Finding]) },
   /** Effects that came after their step was answered. */
   'step.late': { params: z.object({ permit: Permit }), result: z.array(Phrase) },
+  /** The top frame's text as it is shown, for a routine to read a value from. */
+  'page.text': { params: z.object({ permit: Permit }), result: z.string() },
   wait: {
     params: z.object({ permit: Permit, condition: Condition, timeoutMs: z.number() }),
     result: z.object({ unmet: Phrase.nullable(), caveat: z.string().optional() }),

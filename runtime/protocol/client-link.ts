@@ -4,6 +4,7 @@ import { companionForBroker, Offer, PointedInTab } from './companion-link.ts';
 import { ownClientMethods } from './own-link.ts';
 import { ClientAnswer, Question } from './question.ts';
 import { workspaceForBroker } from './relay-link.ts';
+import { SheetRow } from './routine.ts';
 import { ToolName, ToolResult } from './tools/tools.ts';
 
 export const AccessMode = z.enum(['restricted', 'personal']);
@@ -20,6 +21,8 @@ export const Conversation = z.object({
   label: z.string().max(200),
   /** For a subagent, the name of the conversation that started it. */
   parent: z.string().max(200).optional(),
+  /** It is one command's, and is over when that command's link closes. */
+  endsWithLink: z.boolean().optional(),
 });
 export type Conversation = z.infer<typeof Conversation>;
 
@@ -84,6 +87,8 @@ export const brokerForClient = {
       input: z.unknown(),
       /** The client's REINS_VAULT_PASSPHRASE, since the broker may have been started by another. */
       passphrase: z.string().optional(),
+      /** For a routine that is run for a row of a sheet. The client is then told with `row.sending`. */
+      sheet: SheetRow.optional(),
     }),
     result: ToolResult,
   },
@@ -115,6 +120,8 @@ export const clientForBroker = {
   ...companionForBroker,
   ...workspaceForBroker,
   ask: { params: z.object({ call: z.string(), question: Question }), result: ClientAnswer },
+  /** The row may leave once this is answered, so the client first puts that on record. */
+  'row.sending': { params: z.object({ call: z.string() }), result: nothing },
   /** How far a long call has got. */
   progress: { params: z.object({ call: z.string(), message: z.string() }) },
 } satisfies Methods;

@@ -14,6 +14,16 @@ const RecentStep = z.object({
 });
 export type RecentStep = z.infer<typeof RecentStep>;
 
+const RoutineInPopup = z.object({
+  name: z.string(),
+  steps: z.number(),
+  sites: z.array(z.string()),
+  state: z.enum(['approved', 'unapproved', 'unreadable']),
+  /** While it runs: the step that it is at, and for a sheet the row. */
+  run: z.object({ step: z.number(), row: z.number().optional(), rows: z.number().optional() }).optional(),
+});
+export type RoutineInPopup = z.infer<typeof RoutineInPopup>;
+
 export const Overview = z.object({
   /** `null` until the person has chosen, which is restricted meanwhile. */
   accessMode: AccessMode.nullable(),
@@ -26,6 +36,7 @@ export const Overview = z.object({
   stopped: z.array(z.object({ scope: z.string(), label: z.string() })),
   /** This browser's tabs that an agent opened, and that will close with its turn. */
   agentTabs: z.array(z.number()),
+  routines: z.array(RoutineInPopup),
 });
 export type Overview = z.infer<typeof Overview>;
 
@@ -43,6 +54,7 @@ export const personBrokerForWorker = {
   'person.allowedSite': { params: z.object({ site: z.string() }), result: nothing },
   'person.removedSite': { params: z.object({ origin: z.string() }), result: nothing },
   'person.withdrewGrant': { params: z.object({ scope: z.string(), origin: z.string() }), result: nothing },
+  'person.droppedRoutine': { params: z.object({ name: z.string() }), result: nothing },
   'person.restricted': { params: nothing, result: nothing },
   /** They used an agent's tab that no lease was watching. */
   'person.touched': { params: z.object({ chromeTab: z.number() }) },

@@ -8,8 +8,11 @@ export type Yes = z.infer<typeof Yes>;
 
 /** Something that only the person can decide. */
 export const Question = z.object({
-  /** routine: a step or batch. origin: a new site. tab: one of their tabs. risk: the guard. resume: going on. */
-  kind: z.enum(['routine', 'origin', 'tab', 'risk', 'resume']),
+  /**
+   * routine: an ordinary step or batch. origin: a new site. tab: one of their tabs. risk: the guard. resume: going on.
+   * saving: a routine's steps, for good.
+   */
+  kind: z.enum(['routine', 'origin', 'tab', 'risk', 'resume', 'saving']),
   /** Plain text, in each language, that names the site, the action and the element. Words from a page are quoted in it. */
   text: z.record(Language, z.string()),
   /** The ways to say yes, narrowest first. */

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { Meaning } from './meaning.ts';
 import { UsedSecret } from './secret.ts';
 
 /** One element of one document, with the meaning that it had when it was shown. A ref stands for one. */
@@ -8,6 +9,7 @@ export type Handle = z.infer<typeof Handle>;
 export const Locator = z.discriminatedUnion('by', [
   z.object({ by: z.literal(['text', 'label', 'css']), value: z.string() }),
   z.object({ by: z.literal('role'), role: z.string(), name: z.string().optional() }),
+  z.object({ by: z.literal('meaning'), meaning: Meaning }),
 ]);
 export type Locator = z.infer<typeof Locator>;
 

@@ -6,6 +6,7 @@ import type { ArgumentsOf } from '../protocol/tools/tools.ts';
 import { lookAfterArrival } from './observe/look.ts';
 import { approveRoutine } from './shared/approval.ts';
 import type { Call } from './shared/call.ts';
+import { noteDone } from './shared/job.ts';
 import { leasedTab } from './shared/leased-tab.ts';
 import type { Reply } from './shared/reply.ts';
 import { goTo } from './shared/task.ts';
@@ -23,10 +24,12 @@ export async function run(call: Call, args: ArgumentsOf<'browser_navigate'>): Pr
   const doing = MOVES[destination] ?? { en: `go to ${address}`, zh: `前往 ${address} ` };
   const tab = await leasedTab(call, args.tab);
   return tab.lease.enqueue(async () => {
+    const { url } = tab;
     const report = await goTo(tab, destination, async (signal) => {
       const asked = move ? undefined : await call.access.requireOrigin(destination, doing, tab.place);
       return asked ?? approveRoutine(tab, originOf(move ? tab.url : destination), [doing], signal);
     });
+    if (report.outcome === 'verified') noteDone(tab, { action: 'navigate', url: destination }, { url });
     const arrived = report.outcome === 'refused' ? [] : (await lookAfterArrival(tab)).lines;
     return { lines: [{ ...report, step: move ? `navigate ${move}` : 'navigate' }, ...arrived] };
   });

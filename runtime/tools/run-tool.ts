@@ -10,11 +10,13 @@ import { Access, type Caller } from '../policy/access.ts';
 import type { Grants } from '../policy/grants.ts';
 import type { Policy } from '../policy/policy.ts';
 import type { Questions } from '../policy/questions.ts';
+import type { RoutineStore } from '../policy/routines/store.ts';
 import type { Secrets } from '../policy/secrets/secrets.ts';
 import type { Vault } from '../policy/vault.ts';
 import { type ArgumentsOf, type ToolName, type ToolResult, tools } from '../protocol/tools/tools.ts';
 import * as work from './all.ts';
 import type { Router } from './devtools/router.ts';
+import type { RowInSheet, Runs } from './routine/runs.ts';
 import { Call, type TabControl } from './shared/call.ts';
 import { LeasedTab } from './shared/leased-tab.ts';
 import { describeStep, type Reply, type StepReport } from './shared/reply.ts';
@@ -26,10 +28,13 @@ interface Services {
   providers: Router;
   vault: Vault;
   secrets: Secrets;
+  routines: RoutineStore;
+  runs: Runs;
   passphrase: string | undefined;
+  sheet: RowInSheet | undefined;
 }
 
-interface Parts extends Omit<Services, 'passphrase'> {
+interface Parts extends Omit<Services, 'passphrase' | 'sheet'> {
   system: ActorSystem;
   policy: Policy;
   grants: Grants;
@@ -45,6 +50,7 @@ export interface ToolRequest extends Omit<Caller, 'mask'> {
   passphrase: string | undefined;
   /** For a client on another machine. Otherwise the workspace is the folder that its policy names. */
   workspace?: Workspace;
+  sheet?: RowInSheet;
   progress(message: string): void;
 }
 
@@ -56,8 +62,8 @@ const WORK: { [Name in ToolName]: (call: Call, args: ArgumentsOf<Name>, services
 
 /** Runs a tool. This is the one way out for every reply, where it becomes text and its secrets are masked. */
 export async function runTool(parts: Parts, request: ToolRequest): Promise<ToolResult> {
-  const { tool, input, signal } = request;
-  const { providers, vault, secrets } = parts;
+  const { tool, input, signal, sheet } = request;
+  const { providers, vault, secrets, routines, runs } = parts;
   const mask: Mask = tools[tool].unmasked ? maskKnown : maskOutput;
   const progress = (message: string): void => request.progress(mask(message));
   const passphrase = request.passphrase || process.env.REINS_VAULT_PASSPHRASE;
@@ -67,7 +73,7 @@ export async function runTool(parts: Parts, request: ToolRequest): Promise<ToolR
     const args = parseArguments(tool, input);
     const access = new Access(parts, { ...request, mask });
     call = new Call(parts, { access, signal, progress, workspace: request.workspace ?? localWorkspace(access) });
-    const reply = await doWork(tool, call, args, { providers, vault, secrets, passphrase });
+    const reply = await doWork(tool, call, args, { providers, vault, secrets, routines, runs, passphrase, sheet });
     const { lease } = call;
     if (lease) reply.lines.push(...secretNames(new LeasedTab(call, lease), secrets, SHOWS_PAGE.includes(tool)));
     if (!lease || reply.complete) return resultOf(reply, call, mask);
@@ -99,12 +105,12 @@ function refusalOf(tool: string, error: unknown): Refusal {
   return Refusal.from(error);
 }
 
-function resultOf({ lines, image }: Reply, call: Call, mask: Mask): ToolResult {
+function resultOf({ lines, image, data }: Reply, call: Call, mask: Mask): ToolResult {
   const text = lines.map((line) => (typeof line === 'string' ? line : `${line.outcome} ${describeStep(line)}`));
   const steps = lines
     .filter((line): line is StepReport => typeof line !== 'string')
     .map((step) => ({ outcome: step.outcome, code: step.code, detail: mask(describeStep(step)) }));
-  return { text: mask(text.join('\n')), steps, tab: tabOf(call, mask), image };
+  return { text: mask(text.join('\n')), steps, tab: tabOf(call, mask), image, data };
 }
 
 /** The tab that the call was about, as far as the model may know of it. */

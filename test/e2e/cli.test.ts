@@ -37,8 +37,11 @@ test('the demo shops with the real tools, is refused once, and leaves nothing be
     ...Array(3).fill('verified'),
     'no_effect',
     'verified',
+    // The routine: it opens the shop, takes those five steps and reads the order's number.
+    ...Array(7).fill('verified'),
   ]);
   expect(output).toContain('{"email":"tea@shop.test","wrap":"on","tea":"Oolong"}');
+  expect(output).toContain('{"email":"cup@shop.test","wrap":"on","tea":"Oolong"}');
   expect(existsSync(home.home)).toBe(false);
   expect(readdirSync(temporary).filter((name) => name.startsWith('reins'))).toEqual([]);
 });

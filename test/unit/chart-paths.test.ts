@@ -101,7 +101,7 @@ function checkActionPaths(machine) {
       const approval = steps.findLast(({ event, to }) => event.type === 'approval.given' && to.value === 'preparing');
       expect(end.context.barred, name).toBeNull();
       expect(dispatch.event.type, name).toBe('checks.passed');
-      expect(approval?.event.by, name).toEqual(dispatch.event.risk ? 'person' : expect.any(String));
+      expect(approval?.event.by, name).toMatch(dispatch.event.risk ? /^(person|routine)$/ : /./);
     }
     const last = steps.at(-1).event;
     if (end.value === 'verified') expect(last.finding, name).toBe('effect');

@@ -7,6 +7,7 @@ import { focused, isField } from '../focus.ts';
 import { isFrame, mapped, placementOf, shownSlotsIn, slotFor } from '../frame-slots.ts';
 import { named } from '../refs.ts';
 import { PageRefusal } from '../refusal.ts';
+import { withMeaning } from '../routine/match.ts';
 import { contextOf } from '../row.ts';
 import { hitAt } from '../see/box.ts';
 import { hasAtMost } from '../see/handlers.ts';
@@ -88,6 +89,8 @@ function rankByName(elements: Element[], name: string, pace: Pace): Array<[Eleme
 
 function candidatesFor(locator: Locator, roots: ParentNode[], pace: Pace): Array<[Element, number]> {
   if (locator.by === 'css') return select(roots, locator.value).map((element) => [element, 0]);
+  if (locator.by === 'meaning')
+    return withMeaning(locator.meaning, (css) => select(roots, css), pace).map((element) => [element, 0]);
   if (locator.by === 'role') {
     const { role, name } = locator;
     const withRole = select(roots, '*').filter((element) => roleOf(element) === role);

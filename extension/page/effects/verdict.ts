@@ -63,7 +63,7 @@ function answer(watch: Watch, seen: Finding): PageFinding {
   }
   if (writeOut && seen.finding !== 'mismatch')
     return unknown('request', `The site has not answered ${writeOut} in ${WRITE_MS / 1000} s`, ...shown);
-  return { ...seen, detail };
+  return { ...seen, detail, wrote: watch.work.requests.wrote };
 }
 
 function isLeaving({ events }: Watch): boolean {

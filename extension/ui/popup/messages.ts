@@ -19,7 +19,7 @@ export interface OpenQuestion extends Question {
   label: string;
 }
 
-export interface View extends Pick<Overview, 'allowedOrigins' | 'alwaysOrigins' | 'grants' | 'stopped'> {
+export interface View extends Pick<Overview, 'allowedOrigins' | 'alwaysOrigins' | 'grants' | 'stopped' | 'routines'> {
   /** `null` while no broker is connected. */
   accessMode: AccessMode | null;
   /** Why there is no broker, when that is known to be a fault. */
@@ -40,7 +40,7 @@ export const Order = z.discriminatedUnion('order', [
   z.object({ order: z.literal(['stopAll', 'allowPersonal', 'keepRestricted']) }),
   z.object({ order: z.literal(['stop', 'resume']), lease: z.string() }),
   z.object({ order: z.literal(['show', 'share', 'unshare', 'stopCapture']), chromeTab: z.number() }),
-  z.object({ order: z.literal('nameProfile'), name: z.string() }),
+  z.object({ order: z.literal(['nameProfile', 'dropRoutine']), name: z.string() }),
   z.object({ order: z.literal('allowAgain'), scope: z.string() }),
   z.object({ order: z.literal('allowSite'), site: z.string() }),
   z.object({ order: z.literal('removeSite'), origin: z.string() }),

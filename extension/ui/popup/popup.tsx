@@ -2,6 +2,7 @@ import { render } from 'preact';
 import { dropSecondClicks, holdChangedControls } from '../../../runtime/common/press-guard.ts';
 import { language, words } from '../popup-text.ts';
 import type { Order, View } from './messages.ts';
+import { Routines } from './routines.tsx';
 import {
   AllowSite,
   Captures,
@@ -50,6 +51,7 @@ function Popup({ view, send, current, shortcut }: SectionProps & Surroundings) {
         <Tabs {...section} />
         <Captures {...section} />
         <Stopped {...section} />
+        <Routines {...section} />
         <RecentSteps {...section} />
         <Grants {...section} />
         <div>

@@ -53,7 +53,8 @@ export function Questions({ view: { widened, questions }, send }: SectionProps) 
   ]);
   choices.push([words.deny, { order: 'answer', id, answer: 'no' }]);
   const title = words.asks[kind](label) + (questions.length > 1 ? ` (1/${questions.length})` : '');
-  const hint = offers.includes('always') ? inLanguage(language, SHARED_TEXT).alwaysMeans : undefined;
+  const hint =
+    offers.includes('always') && kind !== 'saving' ? inLanguage(language, SHARED_TEXT).alwaysMeans : undefined;
   return (
     <Card
       key={id}
@@ -67,7 +68,7 @@ export function Questions({ view: { widened, questions }, send }: SectionProps) 
   );
 }
 
-function List({ title, empty, children }: { title: string; empty?: string; children: ComponentChildren[] }) {
+export function List({ title, empty, children }: { title: string; empty?: string; children: ComponentChildren[] }) {
   if (children.length === 0 && !empty) return null;
   return (
     <section aria-label={title}>

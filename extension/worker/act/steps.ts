@@ -14,6 +14,7 @@ import { withheldBy } from '../withholding.ts';
 import * as planners from './all.ts';
 import { putOnClipboard } from './clipboard.ts';
 import { statusOf, waitFor } from './condition.ts';
+import { meaningsOf } from './describe.ts';
 import { withExpectation } from './expectation.ts';
 import { planNavigate } from './navigate.ts';
 import type { Plan, Planner } from './plan.ts';
@@ -108,7 +109,10 @@ async function prepare(tab: LeasedTab, action: string, step: Step, signal: Abort
     const planned = await onceReady(() => tab.foreignFrames.repeating(plan), signal);
     const found = planned.target?.handle;
     const early = aimed && aimed.id === found?.id ? await judged : undefined;
-    const assessment = early ?? (await assessRisk(tab, step, found));
+    const [assessment, meanings] = await Promise.all([
+      early ?? assessRisk(tab, step, found),
+      meaningsOf(tab, step, found),
+    ]);
     const expected = step.expect !== undefined && !tab.control.dialog && !(await statusOf(tab, step.expect)).unmet;
     steppingOf(tab).prepared = { action, step, plan: planned, expected, assessment };
     const { origin } = planned.frame ?? (await tab.frames.top());
@@ -118,6 +122,7 @@ async function prepare(tab: LeasedTab, action: string, step: Step, signal: Abort
       checks: planned.checks,
       risk: assessment.risk,
       subject: assessment.subject,
+      meanings,
     };
   } catch (error) {
     return refusalFor(tab, error);
@@ -197,5 +202,6 @@ export const actingCommands: TabCommands<typeof actingMethods> = {
     const inPages = await Promise.all([...frames].map((frame) => orNothing(frame.call('takeLate'), 1000)));
     return [...inPages.flatMap((phrases) => phrases ?? []), ...late.splice(0)];
   },
+  'page.text': async (tab) => (await tab.frames.top()).call('shownText'),
   wait: (tab, { condition, timeoutMs }, signal) => waitFor(tab, condition, timeoutMs, signal),
 };

@@ -36,6 +36,7 @@ async function draw(): Promise<void> {
     alwaysOrigins: overview?.alwaysOrigins ?? [],
     grants: overview?.grants ?? [],
     stopped: overview?.stopped ?? [],
+    routines: overview?.routines ?? [],
     questions: openQuestions(),
     tabs: leases.all.map((tab) => inUse(tab, tabs)),
     captures: captures.running.map(({ tabId, label }) => ({
@@ -81,6 +82,8 @@ async function obey(order: Order): Promise<unknown> {
       return link.broker?.call('person.restricted', null);
     case 'nameProfile':
       return nameProfile(order.name);
+    case 'dropRoutine':
+      return link.broker?.call('person.droppedRoutine', { name: order.name });
     case 'allowAgain':
       return link.broker?.call('person.allowed', { scope: order.scope });
     case 'withdrawGrant':

@@ -69,6 +69,7 @@ export class Claims {
       connection,
       url,
       title: '',
+      isPopup: true,
       consent: async () => ({ by: 'lease' }),
       chromeTab: async () => chromeTab,
     });

@@ -24,7 +24,7 @@ type WithoutPermit<Params> = Params extends unknown ? Omit<Params, 'permit'> : n
 export type TabParams<Name extends TabMethod> = WithoutPermit<z.input<(typeof tabMethods)[Name]['params']>>;
 export type TabResult<Name extends TabMethod> = ResultOf<(typeof workerForBroker)[Name]>;
 
-export type LeaseStart = Pick<Lease, 'scope' | 'tab' | 'connection' | 'url' | 'title'>;
+export type LeaseStart = Pick<Lease, 'scope' | 'tab' | 'connection' | 'url' | 'title'> & { isPopup?: boolean };
 
 /** What the broker keeps beside a lease's chart: where its tab is, and what the journal must not hold. */
 export class Lease {
@@ -32,6 +32,8 @@ export class Lease {
   readonly scope: Scope;
   readonly tab: string;
   readonly connection: Connection;
+  /** A page opened its tab. */
+  readonly isPopup: boolean;
   url: string;
   title: string;
   /** What the agent asked of the person in a handoff. */
@@ -54,6 +56,7 @@ export class Lease {
     this.scope = start.scope;
     this.tab = start.tab;
     this.connection = start.connection;
+    this.isPopup = start.isPopup ?? false;
     this.url = start.url;
     this.title = start.title;
   }

@@ -9,6 +9,7 @@ export { tool as browser_login } from './login.ts';
 export { tool as browser_navigate } from './navigate.ts';
 export { tool as browser_observe } from './observe.ts';
 export { tool as browser_read } from './read.ts';
+export { tool as browser_routine } from './routine.ts';
 export { tool as browser_screenshot } from './screenshot.ts';
 export { tool as browser_tabs } from './tabs.ts';
 export { tool as browser_wait } from './wait.ts';

@@ -36,6 +36,8 @@ export const ToolResult = z.object({
   steps: z.array(StepResult),
   /** The tab that the call was about. */
   tab: z.object({ id: z.string(), title: z.string(), site: z.string() }).optional(),
+  /** What the text says, for a program. Each tool that gives any declares its shape. */
+  data: z.unknown().optional(),
   /** A screenshot. It is also saved, and the text says where, for a model that takes no images. */
   image: z
     .object({

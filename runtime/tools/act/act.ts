@@ -13,6 +13,8 @@ import { type ActionReport, type LeasedTab, leasedTab } from '../shared/leased-t
 import type { Reply, StepReport } from '../shared/reply.ts';
 import type { SecretServices } from '../shared/secret-names.ts';
 import { sayStep } from './for-person.ts';
+import { noteStep, type Prepared } from './note-step.ts';
+import { pastOverlay } from './overlay.ts';
 import { type SecretFill, secretFillFor } from './secret-step.ts';
 import { type CheckedStep, checkSteps, withFiles } from './steps.ts';
 import { stepForModel, stepForPerson } from './wording.ts';
@@ -38,7 +40,8 @@ class Batch {
   readonly #tab: LeasedTab;
   readonly #steps: CheckedStep[];
   readonly #services: SecretServices;
-  readonly #reports: Array<StepReport & Pick<ActionReport, 'target'>> = [];
+  readonly #reports: Array<StepReport & Pick<ActionReport, 'target' | 'evidence' | 'wrote'>> = [];
+  readonly #prepared = new Map<CheckedStep, Prepared>();
   readonly #looks: Array<Promise<[late: string[], changes: string[]]>> = [];
   /** The site that the person was asked about, and the element that each step was shown with. */
   #approved: { origin: string; grant?: string; targets: Map<CheckedStep, Named | null> } | undefined;
@@ -60,6 +63,7 @@ class Batch {
       if (report.undid) this.#failEarlierFill(report.undid);
       this.#reports.push({ ...report, step: stepForModel(tab, step, report.target) });
     }
+    this.#noteVerified();
     if (this.#looks.length === 0) this.#look();
     const looks = await Promise.all(this.#looks);
     const late = looks.flatMap(([lines]) => lines);
@@ -67,15 +71,13 @@ class Batch {
     return [...this.#reports, ...late, ...tab.call.notes, ...changes];
   }
 
-  /** A step that is refused for a cookie banner, or for an overlay that it may dismiss, gets one more try. */
-  async #runStep(step: CheckedStep): Promise<ActionReport> {
-    const report = await this.#attempt(step);
-    const { closer } = report;
-    if (!closer || !(closer.consent || step.dismiss)) return report;
-    const { outcome } = await this.#closeOverlay(step, closer.control);
-    const what = `${closer.consent ? 'the cookie banner' : 'the overlay'} with ${this.#tab.say([closer.control])}`;
-    if (outcome !== 'verified') return { ...report, aside: ` (tried to close ${what}: ${outcome})` };
-    return { ...(await this.#attempt(step)), aside: ` (first closed ${what})` };
+  #runStep(step: CheckedStep): Promise<ActionReport> {
+    const tab = this.#tab;
+    const approveClosing = (risky: Ready | undefined, signal: AbortSignal): Promise<Approval> =>
+      risky
+        ? askRisky(tab, sayStep('click', [], { element: risky.target }), risky, signal)
+        : this.#approve(step, signal);
+    return pastOverlay(tab, step, () => this.#attempt(step), approveClosing);
   }
 
   #attempt(step: CheckedStep): Promise<ActionReport> {
@@ -95,7 +97,10 @@ class Batch {
       step: () => ({ action, target: resolve(target), to: resolve(to), values, text, expect, next, ...secretFill }),
       approve: (risky, signal) =>
         risky ? askRisky(tab, stepForPerson(tab, step, risky.target), risky, signal) : approve(signal),
-      confirm: (ready) => this.#confirm(step, ready),
+      confirm: (ready) => {
+        this.#confirm(step, ready);
+        this.#prepared.set(step, { ready, url: tab.url });
+      },
       // Observe together with the last step: one round trip fewer.
       onDispatch: () => {
         if (step === this.#steps.at(-1)) this.#look();
@@ -103,15 +108,12 @@ class Batch {
     });
   }
 
-  #closeOverlay(step: CheckedStep, { handle }: Named): Promise<ActionReport> {
-    return this.#tab.act({
-      kind: 'click',
-      step: () => ({ action: 'click', target: { by: 'ref', handle }, values: [] }),
-      approve: (risky, signal) =>
-        risky
-          ? askRisky(this.#tab, sayStep('click', [], { element: risky.target }), risky, signal)
-          : this.#approve(step, signal),
-    });
+  #noteVerified(): void {
+    for (const [index, report] of this.#reports.entries()) {
+      const step = this.#steps[index] as CheckedStep;
+      const prepared = this.#prepared.get(step);
+      if (prepared && report.outcome === 'verified') noteStep(this.#tab, step, prepared, report);
+    }
   }
 
   /** The page took back what an earlier step had filled in, when a later one left that field. */

@@ -13,20 +13,29 @@ import { sayStep } from './for-person.ts';
 /** What takes the place of the step's own target and value. */
 export type SecretFill = Pick<Step, 'target' | 'values' | 'secret'>;
 
+interface WantedSecret {
+  name: string;
+  target: Target;
+  /** In a routine: the origin on which the person has approved this very step. */
+  approvedOn?: string;
+}
+
 export async function secretFillFor(
   tab: LeasedTab,
-  { name, target }: { name: string; target: Target },
+  { name, target, approvedOn }: WantedSecret,
   { secrets, passphrase }: SecretServices,
   signal: AbortSignal,
 ): Promise<SecretFill> {
   const { field, origin } = await findField(tab, { target }, signal);
+  if (approvedOn && origin !== approvedOn)
+    throw new Refusal('ORIGIN_DENIED', `The field is on ${origin} now, and was approved on ${approvedOn}.`);
   const fitting = secrets.forOrigin(origin);
   const label = fitting.find((each) => isNamed(each, name));
   if (!label) throw notStored(name, origin, fitting);
   const pinned: Target = { by: 'ref', handle: field.handle };
   const terms = { kind: label.kind, origins: [origin] };
   await findField(tab, { target: pinned, terms }, signal);
-  await askAtFirstUse(tab, label, { field, origin }, signal);
+  if (!approvedOn) await askAtFirstUse(tab, label, { field, origin }, signal);
   return { target: pinned, secret: terms, values: [await secrets.reveal(label, origin, passphrase, signal)] };
 }
 

@@ -21,6 +21,9 @@ const RISKS_IN_CHINESE: Record<string, string> = {
   'a final step, in a language that Reins cannot read': '最后一步，而 Reins 读不懂页面的语言',
 };
 
+export const riskInChinese = (risk: string): string =>
+  (Object.hasOwn(RISKS_IN_CHINESE, risk) && RISKS_IN_CHINESE[risk]) || risk;
+
 const numbered = (step: string, index: number): string =>
   `\n${index + 1}. ${step.charAt(0).toUpperCase()}${step.slice(1)}`;
 
@@ -74,7 +77,7 @@ export async function askRisky(
     : { en: '', zh: '' };
   const text = {
     en: `On ${origin}, the agent is about to ${step.en}${about.en}. This looks like ${risk}. Allow it?`,
-    zh: `在 ${origin} 上，智能体即将${step.zh}${about.zh}。这看起来像是${RISKS_IN_CHINESE[risk ?? ''] ?? risk}。允许吗？`,
+    zh: `在 ${origin} 上，智能体即将${step.zh}${about.zh}。这看起来像是${riskInChinese(risk ?? '')}。允许吗？`,
   };
   const question: Question = { kind: 'risk', text, offers: ['once'] };
   return call.access.ask({ question, origin, place, refusal: denied(), signal });

@@ -17,6 +17,8 @@ export interface ActionReport extends Omit<StepReport, 'step'> {
   target: Named | undefined;
   closer?: Withheld['closer'];
   undid?: Finding['undid'];
+  evidence?: Finding['evidence'];
+  wrote?: Finding['wrote'];
 }
 
 /** The tab that a call names, if its conversation has a lease on it, in whatever state. */
@@ -82,7 +84,8 @@ export class LeasedTab {
     const isTarget = (part: Phrase[number]): boolean =>
       typeof part === 'object' && 'handle' in part && isDeepStrictEqual(part.handle, target?.handle);
     const detail = this.say(answer.detail.map((part) => (isTarget(part) ? 'it' : part)));
-    return { outcome, target, detail, undid: answer.undid };
+    const { undid, evidence, wrote } = answer;
+    return { outcome, target, detail, undid, evidence, wrote };
   }
 
   target(text: string): Target {

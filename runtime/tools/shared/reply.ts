@@ -16,6 +16,8 @@ export interface StepReport {
 export interface Reply {
   lines: Array<StepReport | string>;
   image?: ToolResult['image'];
+  /** It is not masked on its way out, so whatever it holds of a page is masked by the tool. */
+  data?: unknown;
   /** The lines already hold the tab's late effects and the call's notes. */
   complete?: true;
 }

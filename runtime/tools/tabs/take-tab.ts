@@ -1,6 +1,7 @@
 // The two ways to come by a tab: claiming one that is open, and opening one.
 import type { Approval } from '../../../machines/effects.ts';
-import type { OpenTab } from '../../browsers/shared/browser.ts';
+import type { Browser, OpenTab } from '../../browsers/shared/browser.ts';
+import type { Claim } from '../../browsers/shared/claims.ts';
 import { originOf } from '../../common/addresses.ts';
 import { maskUrl } from '../../common/mask.ts';
 import { parseDestination } from '../../common/origin.ts';
@@ -9,6 +10,7 @@ import type { ArgumentsOf } from '../../protocol/tools/tools.ts';
 import { firstLook, lookAfterArrival, readableTab } from '../observe/look.ts';
 import { approveRoutine } from '../shared/approval.ts';
 import type { Call } from '../shared/call.ts';
+import { noteDone } from '../shared/job.ts';
 import { LeasedTab, leasedTab } from '../shared/leased-tab.ts';
 import type { Reply } from '../shared/reply.ts';
 import { goTo } from '../shared/task.ts';
@@ -51,43 +53,60 @@ export async function claimTab(call: Call, args: Arguments): Promise<Reply['line
   });
 }
 
-export async function openTab(call: Call, args: Arguments): Promise<Reply['lines']> {
-  if (!args.url) throw new Refusal('INVALID_ARGUMENT', 'open needs a url.');
+/** Opens and leases a blank tab that is meant for `url`. Gives its id. */
+export async function leaseNewTab(
+  call: Call,
+  { browser, wanted }: { browser: Browser; wanted: Parameters<Browser['connect']>[1] },
+  url: string,
+  consent: Claim['consent'],
+): Promise<string> {
   const { access, browsers, scope, signal } = call;
   const { numbering, claims } = call.tabs;
-  const { href } = parseDestination(args.url);
-  const browser = browsers.forNewTab(scope, args);
-  access.refuseIfForbidden(href, browser);
-  const connection = await browser.connect(access, args);
+  access.refuseIfForbidden(url, browser);
+  const connection = await browser.connect(access, wanted);
   const id = numbering.newTab();
-  const address = maskUrl(href).slice(0, 300);
-  const doing = { en: `open ${address} in a new tab`, zh: `在新标签页中打开 ${address} ` };
-  let approval: Approval;
   await claims.claim({
     scope,
     tab: id,
     connection,
-    url: href,
+    url,
     title: '',
     signal,
-    async consent(starting) {
-      const tab = new LeasedTab(call, starting);
-      approval =
-        (await access.requireOrigin(href, doing, tab.place)) ?? (await approveRoutine(tab, originOf(href), [doing]));
-      return approval;
-    },
+    consent,
     async chromeTab(starting) {
       const chromeTab = await connection.peer.call('tabs.create', null);
       numbering.bind(id, { session: connection.session, chromeTab });
       // The turn may have ended while Chrome was opening it.
       if (starting.hasEnded) browsers.closeTabs([id]);
-      else await browser.adoptTab(access, id, href);
+      else await browser.adoptTab(access, id, url);
       scope.openedTabs.add(id);
       return chromeTab;
     },
   });
+  return id;
+}
+
+export async function openTab(call: Call, args: Arguments): Promise<Reply['lines']> {
+  if (!args.url) throw new Refusal('INVALID_ARGUMENT', 'open needs a url.');
+  const { access, browsers, scope } = call;
+  const { href } = parseDestination(args.url);
+  const address = maskUrl(href).slice(0, 300);
+  const doing = { en: `open ${address} in a new tab`, zh: `在新标签页中打开 ${address} ` };
+  let approval: Approval;
+  const id = await leaseNewTab(
+    call,
+    { browser: browsers.forNewTab(scope, args), wanted: args },
+    href,
+    async (starting) => {
+      const tab = new LeasedTab(call, starting);
+      approval =
+        (await access.requireOrigin(href, doing, tab.place)) ?? (await approveRoutine(tab, originOf(href), [doing]));
+      return approval;
+    },
+  );
   const tab = await leasedTab(call, id);
   const report = await goTo(tab, href, async () => approval);
+  if (report.outcome === 'verified') noteDone(tab, { action: 'navigate', url: href });
   const { seen, lines } = await lookAfterArrival(tab);
   const header = access.allows(tab.url) ? tab.tabLine() : `${id} "" (not an allowed site)`;
   const failure = report.outcome === 'verified' ? [] : [{ ...report, step: `open ${id}` }];

@@ -24,7 +24,7 @@ export class Script {
     const { journal, recovered } = openJournal(this.#directory, this.#options);
     this.#journal = journal;
     this.system = new ActorSystem(journal, recovered);
-    for (const chart of ['question', 'lease', 'scope', 'grant'] as const)
+    for (const chart of ['question', 'lease', 'run', 'scope', 'grant'] as const)
       for (const [actor] of this.system.all(chart)) this.send(actor, { type: 'broker.restarted' }, 'host');
   }
 

@@ -100,7 +100,13 @@ export class World {
 
   /** Does what the runtime does: a yes comes from a question, and the checks fail once its grant has ended. */
   #authorize({ id, scope, lease, risk }, event) {
-    if (event.type === 'approval.given' && event.by !== 'policy') {
+    if (event.type === 'approval.given' && event.by === 'routine') {
+      event.grant = `run:${++this.#ids}`;
+      const approved = { routine: 'r', digest: 'd', sites: ['o'], risks: ['risk'], steps: 1 };
+      this.system.start('run', { id: event.grant, scope, ...approved });
+      const stop = () => this.system.send(event.grant, { type: 'step.stopped', code: 'c', withheld: false }, 'runtime');
+      this.system.subscribe(({ actor, done }) => actor === id && done && stop());
+    } else if (event.type === 'approval.given' && event.by !== 'policy') {
       const question = `question:${++this.#ids}`;
       const once = { covers: ['steps'], lasts: pick(['call', 'visit', 'turn', 'conversation'], this.#ids) };
       const kind = risk ? 'risk' : 'routine';
@@ -136,7 +142,7 @@ export class World {
   #restart() {
     this.system.close();
     this.#start();
-    for (const actor of [...this.#live('lease'), ...this.#live('scope'), ...this.#live('grant')])
+    for (const actor of [...this.#live('lease'), ...this.#live('run'), ...this.#live('scope'), ...this.#live('grant')])
       this.system.send(actor, { type: 'broker.restarted' }, 'host');
     expect([...this.#live('lease'), ...this.#live('action')]).toEqual([]);
   }
