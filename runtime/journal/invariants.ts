@@ -160,7 +160,7 @@ export class Invariants {
     };
     const site = event.site as { origin: string; allowedBy: string } | undefined;
     if (!site && action.kind !== 'navigate') fail('granted', 'input left for a site that nothing allowed');
-    if (site && kindOf(site.allowedBy) === 'run') {
+    if (site && kindOf(String(site.allowedBy)) === 'run') {
       if (!setOf(active(site.allowedBy)?.sites).has(site.origin))
         fail('granted', `input left for ${site.origin}, which no running routine covered`);
     } else if (site && site.allowedBy !== 'settings') {
