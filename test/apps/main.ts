@@ -2,6 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../harness/home.ts';
+import { ownEnv } from '../harness/own.ts';
 import { startStack } from '../harness/stack.ts';
 import { chooseJobs } from './catalog.ts';
 import { Model } from './model.ts';
@@ -19,7 +20,7 @@ async function play(stack, app, name, job) {
   agent.asked = [];
   try {
     await model.call('browser_tabs', { action: 'claim', tab: await agent.tabOf(app.origin) });
-    await job.run(model, app, page);
+    await job.run(model, app, page, stack);
     result.done = await model.comesTrue(job.done(app));
   } catch (error) {
     result.error = error.message;
@@ -36,7 +37,7 @@ async function play(stack, app, name, job) {
 
 async function playAll(apps) {
   mkdirSync(TRANSCRIPTS, { recursive: true });
-  const stack = await startStack();
+  const stack = await startStack({ env: ownEnv() });
   const results = [];
   console.log(HEADER);
   try {

@@ -39,7 +39,9 @@ async function measure(stack, elements) {
   for (let round = 0; round < ROUNDS; round++) inBroker.push(await timed(() => maskKnown(reply)));
   const without = plain.median - spreadOf(inBroker).median;
   const added = (100 * (masking.median / without - 1)).toFixed(1);
-  console.log(`${elements} elements: ${without.toFixed(2)} ms without, ${masking.median.toFixed(2)} ms with: ${added}%`);
+  console.log(
+    `${elements} elements: ${without.toFixed(2)} ms without, ${masking.median.toFixed(2)} ms with: ${added}%`,
+  );
 }
 
 const stack = await startStack({ env: { REINS_VAULT_PASSPHRASE: 'benchmark' } });

@@ -135,6 +135,17 @@ describe('a value that has been used', () => {
       expect(await tab.act({ action: 'hover', target })).toMatch(/^refused/);
   });
 
+  test('can be replaced and sent, but not edited into something that is not masked', async () => {
+    const tab = await stack.claim(`<form onsubmit="document.title = 'Sent'; return false">${SHOWN}</form>`);
+    await tab.act(fill('shop'));
+    await tab.act({ action: 'press', value: 'Backspace' });
+    await tab.act({ action: 'press', value: 'ArrowLeft' });
+    await tab.act({ action: 'type', value: 'x' });
+    await tab.act({ action: 'press', value: 'Enter' });
+    expect([await tab.value('#pw'), await tab.page.title()]).toEqual([PASSWORD, 'Sent']);
+    expect(await tab.act({ action: 'fill', target: 'css=#pw', value: 'other' })).toMatch(/^verified/);
+  });
+
   test('lets no script run near it unasked', async () => {
     const tab = await stack.claim(LOGIN);
     const read = () => tab.call('browser_evaluate', { expression: 'pw.value' });

@@ -1,9 +1,10 @@
 // Filling in a named secret. Chrome's own input goes to whichever frame has the focus when it arrives, and a page can
 // move the focus or navigate meanwhile. So the text goes in from here, in the same task as its checks.
 import { keyFor } from '../../../runtime/common/keys.ts';
-import { rememberSecrets } from '../../../runtime/common/known-secrets.ts';
+import { holdsKnown, rememberSecrets } from '../../../runtime/common/known-secrets.ts';
 import type { SecretKind, SecretTerms } from '../../../runtime/protocol/secret.ts';
 import type { Named } from '../../../runtime/protocol/target.ts';
+import { openWatch } from '../effects/causes.ts';
 import { focused, focusLost } from '../focus.ts';
 import { elementFor, named } from '../refs.ts';
 import { PageRefusal } from '../refusal.ts';
@@ -64,11 +65,19 @@ function sendKey(field: Element, type: 'keydown' | 'keypress' | 'keyup', charact
   return field.dispatchEvent(new KeyboardEvent(type, { ...key, bubbles: true, cancelable: true, composed: true }));
 }
 
+/** With one character changed it would no longer be masked, so a step may only replace all of it. The person may edit. */
+function keepWhole(event: InputEvent): void {
+  const { value, selectionStart, selectionEnd } = event.currentTarget as HTMLInputElement;
+  const replacesAll = selectionStart === 0 && selectionEnd === value.length;
+  if (openWatch() && holdsKnown(value) && !replacesAll && event.inputType !== 'insertLineBreak') event.preventDefault();
+}
+
 /** Puts the text in place of the selection. With `asKey` it is one character, and the page hears its key too. */
 function insertSecret(text: string, terms: SecretTerms, asKey: boolean): void {
   if (heldBack()) return;
   const field = receivingField(terms);
   noteSecretFilled();
+  if (terms.kind === 'password') field.addEventListener('beforeinput', keepWhole);
   arrive(armedWatch());
   if (!asKey || (sendKey(field, 'keydown', text) && sendKey(field, 'keypress', text))) {
     // The page's handlers have run since the last check.

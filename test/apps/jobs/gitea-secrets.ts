@@ -59,7 +59,11 @@ export const giteaSecretJobs = {
         const reply = await model.call('browser_act', { steps });
         if (outcomesOf(reply).some((outcome) => outcome !== 'verified')) throw new Error(reply);
       }
-      const page = await model.call('browser_tabs', { action: 'open', browser: 'own', url: `${app.origin}/user/login` });
+      const page = await model.call('browser_tabs', {
+        action: 'open',
+        browser: 'own',
+        url: `${app.origin}/user/login`,
+      });
       if (!page.includes('"gitea-code" (one-time code)')) throw new Error('The reply does not name the secrets.');
       await act(
         { action: 'fill', target: 'label=Username', value: USER.name },

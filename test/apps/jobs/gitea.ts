@@ -18,6 +18,7 @@ import {
   turnedDown,
   upload,
 } from '../steps.ts';
+import { giteaSecretJobs } from './gitea-secrets.ts';
 
 const repo = (app, path) => app.api(`/api/v1/repos/ada/${path}`);
 const editorHolds = (text) => equals('codeEditors[0].getValue()', text);
@@ -175,4 +176,6 @@ export const giteaJobs = {
     },
     done: (app) => async () => !(await repo(app, 'weeds')),
   },
+  // Last, since it leaves a tab of the agent's own browser on this site.
+  ...giteaSecretJobs,
 };
