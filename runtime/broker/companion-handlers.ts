@@ -1,6 +1,7 @@
 import { fitsPin } from '../browsers/person/profiles.ts';
 import type { Connection } from '../browsers/shared/browser.ts';
 import { tabLine } from '../common/addresses.ts';
+import { maskKnown } from '../common/known-secrets.ts';
 import { isAllowed, whyForbidden } from '../common/origin.ts';
 import type { Handlers } from '../common/peer.ts';
 import { Refusal } from '../common/refusal.ts';
@@ -47,7 +48,7 @@ export function companionHandlers(
       return false;
     }
     const tab = numbering.tabAt({ session: connection.session, chromeTab });
-    companion.peer.notify('companion.page', { tabLine: tabLine(tab, page), text: page.text, cut: page.cut });
+    companion.peer.notify('companion.page', { tabLine: tabLine(tab, page), text: maskKnown(page.text), cut: page.cut });
     return true;
   }
 
@@ -61,7 +62,7 @@ export function companionHandlers(
       return shared.includes(true) ? 'shared' : 'withheld';
     },
     // Pointing is the person's consent to pass on this much, on any site. Acting on it still takes a claim.
-    'companion.pointed'({ chromeTab, url, title, frameUrl, ...pointed }) {
+    'companion.pointed'({ chromeTab, url, title, frameUrl, element, text, selection }) {
       const { session, epoch } = greeted();
       const { guardedPorts } = policy.rulesFor({});
       const why = whyForbidden(url, guardedPorts) ?? whyForbidden(frameUrl, guardedPorts);
@@ -69,6 +70,11 @@ export function companionHandlers(
       const { newest } = companions;
       if (!newest) throw new Refusal('UNAVAILABLE', 'No DSH is running. Start it with "dsh web", then point again.');
       const tab = numbering.tabAt({ session, chromeTab });
+      const pointed = {
+        element: { ...element, name: maskKnown(element.name) },
+        text: text && maskKnown(text),
+        selection: selection && maskKnown(selection),
+      };
       return newest.peer.call('companion.pointed', { ...pointed, tab, epoch, tabLine: tabLine(tab, { url, title }) });
     },
     async 'companion.stopSharing'() {

@@ -95,6 +95,12 @@ describe('a fill by name', () => {
     expect(await tab.page.frames().at(-1).evaluate('pw.value')).toBe('');
   });
 
+  test('gives nothing to a field that becomes another kind as it takes the focus', async () => {
+    const tab = await stack.claim(`${LOGIN}<script>pw.onfocus = () => (pw.type = 'search')</script>`);
+    expect(await tab.act(fill('shop'))).toMatch(/^refused/);
+    expect(await tab.value('#pw')).toBe('');
+  });
+
   const boxes = (handler) => `<div id=code>${'<input maxlength=1 style="width: 30px">'.repeat(6)}</div>
     <script>for (const box of code.children) box.${handler}</script>`;
 

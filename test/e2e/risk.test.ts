@@ -62,6 +62,16 @@ test('dropping a thing on a bin is deleting it, and dropping it on a card is not
   expect(stack.agent.asked).toEqual([expect.stringMatching(/"Note".*looks like deleting/)]);
 });
 
+test.each([
+  ['was public already', 'Public', { action: 'fill', target: 'css=input', value: 'Ada L' }, 0],
+  ['has just been made public', 'Private', { action: 'select', target: 'css=select', value: 'Public' }, 1],
+])('saving a profile that %s asks only about the change', async (_, chosen, step, questions) => {
+  const tab = await stack.claim(`<form method=post onsubmit="return false"><input aria-label=Name value=Ada>
+    <select aria-label=Visibility><option>${chosen}<option>Limited<option>Public</select><button>Update</button></form>`);
+  await tab.act(step, { action: 'click', target: 'css=button' });
+  expect(stack.agent.asked).toHaveLength(questions);
+});
+
 const DIALOG = `<div role=dialog id=ask hidden><p>Are you sure?</p>
   <button onclick="ask.hidden = true">Cancel</button><button onclick="ask.hidden = true; row.remove()">OK</button></div>`;
 const WAYS_TO_DELETE = {

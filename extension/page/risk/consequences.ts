@@ -3,6 +3,7 @@ import { announcing } from '../../../runtime/common/secret-names.ts';
 import { nameOf } from '../see/name.ts';
 import { isPrimary, submits, writes } from './markup.ts';
 import { areaOf, buttonsIn, cluesOf, FIELDS, fieldsIn, type Press, proseOf, titleOf } from './surroundings.ts';
+import { keepsItsChoices } from './untouched.ts';
 import { amountsIn, questionsIn, type Risk, riskOfAgreeing, riskOfOrder, riskOfWarning, says } from './wording.ts';
 
 /** A card or account on file: its brand, or the dots before its last digits. */
@@ -51,7 +52,8 @@ export function riskOfConsequences(press: Press, agrees: boolean): Risk | null {
   const chosen = choicesIn(area);
   if (chosen.some((choice) => says(choice, 'privilege', 'grant'))) return 'granting access';
   if (isFinal && EMAIL_ADDRESS.test(text) && says(text, 'privilege')) return 'granting access';
-  if (chosen.some((choice) => says(choice, 'public'))) return 'publishing';
+  const staysAsItWas = saves && form !== null && keepsItsChoices(form, control);
+  if (!staysAsItWas && chosen.some((choice) => says(choice, 'public'))) return 'publishing';
   const fields = fieldsIn(area);
   const isMessage = (field: Element): boolean => field.matches('textarea') && says(nameOf(field), 'message');
   if (isFinal && writes(press) && fields.length <= 3 && fields.some(isMessage)) return 'publishing';

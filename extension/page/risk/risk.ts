@@ -24,6 +24,7 @@ import {
   selectedRows,
   wordsOfRow,
 } from './surroundings.ts';
+import { noteWorked } from './untouched.ts';
 import { amountsIn, isDestructive, questionsIn, type Risk, riskOfAgreeing, riskOfOrder, says } from './wording.ts';
 
 export interface Judgement {
@@ -61,6 +62,7 @@ export async function riskOf(id: number, action: Step['action'], value = '', ear
     return control ? pressing(control) : preparing(riskOfEnterAlone(element, withModifier));
   };
 
+  if (action !== 'fill' || !/^(?:textbox|searchbox)$/.test(roleOf(element))) noteWorked(pressOn(element).control);
   if (action === 'select') return judgeChoice(id, element, value, earlier);
   if (action === 'fill' || action === 'paste')
     return preparing(value || action === 'paste' ? riskOfText(element) : null);

@@ -25,6 +25,8 @@ export async function planSecretFill(
   const { frame, field } = await findSecretField(tab, step.target as Target, terms);
   await reachField(frame, field.handle.id);
   const { kind } = await frame.call('armText', field.handle.id, { action: 'fill', text, next: step.next });
+  // Taking the focus has run the page's handlers.
+  await frame.call('checkSecretField', field.handle.id, terms);
   const asKeys = kind !== 'plain' || (await hearsOnlyKeys(tab));
   const insert = async (piece: string): Promise<void> => {
     tab.input.count();
