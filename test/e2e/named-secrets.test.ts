@@ -60,7 +60,9 @@ describe('a fill by name', () => {
     stack.agent.answer = 'conversation';
     expect(outcomesOf(await tab.act(fill('careful'), fill('Careful')))).toEqual(['verified', 'verified']);
     expect(await tab.value('#pw')).toBe(PASSWORD);
-    expect(stack.agent.asked).toEqual(new Array(2).fill(expect.stringContaining('"careful" into textbox "Password"')));
+    expect(stack.agent.asked).toEqual(
+      new Array(2).fill(expect.stringContaining('"Password" with your password "careful"')),
+    );
   });
 
   test('gives nothing to another site, a frame of one, http in place of https, or the wrong kind of field', async () => {

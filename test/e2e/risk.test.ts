@@ -20,7 +20,7 @@ test('it asks in personal mode, each time, and a batch goes only as far as the p
   agent.answer = () => (agent.asked.length === 1 ? 'accept' : 'decline');
   const result = await tab.act({ action: 'fill', target: 'label=Note', value: 'Hi' }, PAY, PAY, PAY);
   expect(outcomesOf(result)).toEqual(['verified', 'verified', 'refused', 'skipped']);
-  const question = `On ${site.origin}, the agent is about to click button "Pay now". This looks like paying. Allow it?`;
+  const question = `On ${site.origin}, the agent is about to click "Pay now". This looks like paying. Allow it?`;
   expect(agent.asked).toEqual([question, question]);
   expect(await tab.text('#paid')).toBe('1');
 });
@@ -87,10 +87,10 @@ const OK = { action: 'click', target: 'role=button "OK"' };
 const rowsOf = (tab) => tab.page.$$eval('td:first-child', (cells) => cells.map(({ textContent }) => textContent));
 
 test.each([
-  ['at once', files('now'), [], 'button "Delete"'],
-  ['after a dialog that nothing announces', files('dialog'), [OK], 'button "Delete"'],
-  ['after a JavaScript dialog', files('native'), [{ action: 'dialog', value: 'accept' }], 'button "Delete"'],
-  ['after a dialog that its button announces', files('dialog', 'aria-haspopup=dialog'), [OK], 'button "OK"'],
+  ['at once', files('now'), [], 'click "Delete"'],
+  ['after a dialog that nothing announces', files('dialog'), [OK], 'click "Delete"'],
+  ['after a JavaScript dialog', files('native'), [{ action: 'dialog', value: 'accept' }], 'click "Delete"'],
+  ['after a dialog that its button announces', files('dialog', 'aria-haspopup=dialog'), [OK], 'click "OK"'],
 ])('each deletion that happens %s is asked about once, by its row', async (_, html, confirmation, askedAt) => {
   const tab = await stack.claim(html);
   for (const step of [DELETE_FIRST, ...confirmation, DELETE_FIRST, ...confirmation]) await tab.act(step);

@@ -15,11 +15,7 @@ export async function findSecretField(tab: LeasedTab, target: Target, terms: Sec
   return { frame, field, origin };
 }
 
-export async function planSecretFill(
-  tab: LeasedTab,
-  step: Pick<Step, 'target' | 'values' | 'next'>,
-  terms: SecretTerms,
-): Promise<Plan> {
+export async function planSecretFill(tab: LeasedTab, step: Step, terms: SecretTerms): Promise<Plan> {
   const [text = ''] = step.values;
   // The value goes to this frame only once it has passed.
   const { frame, field } = await findSecretField(tab, step.target as Target, terms);
