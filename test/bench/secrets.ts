@@ -5,12 +5,15 @@ import { cpus, loadavg } from 'node:os';
 import { maskKnown, rememberSecrets } from '../../runtime/common/known-secrets.ts';
 import { outcomesOf } from '../harness/results.ts';
 import { startStack } from '../harness/stack.ts';
-import { interleaved, spreadOf, timed } from './peers/measure.ts';
+import { timed } from './peers/measure.ts';
 import { tableOf } from './peers/pages.ts';
 
 const ROUNDS = 300;
 const PASSWORDS = ['correct horse battery staple', 'Tr0ub4dor&3', 'e9!Kq2#vLx7@pW4z'];
 const SEED = 'GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ';
+
+/** The tenth percentile. Other work on the machine moves the median by more than masking does. */
+const undisturbed = (times) => times.toSorted((one, other) => one - other)[Math.floor(times.length / 10)];
 
 async function useSecrets(stack) {
   const store = (name, input, ...flags) =>
@@ -29,19 +32,21 @@ async function measure(stack, elements) {
   const { origin, otherOrigin } = stack.site;
   const url = stack.site.page(tableOf(elements));
   const tabs = [
-    { name: 'masking', tab: await stack.claim(url, { background: true }) },
-    { name: 'plain', tab: await stack.claim(url.replace(origin, otherOrigin), { background: true }) },
+    { times: [], tab: await stack.claim(url, { background: true }) },
+    { times: [], tab: await stack.claim(url.replace(origin, otherOrigin), { background: true }) },
   ];
   const observe = ({ tab }) => tab.observe({ mode: 'ax' });
-  const { masking, plain } = await interleaved(tabs, ROUNDS, (each) => timed(() => observe(each)));
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const each of round % 2 ? tabs : tabs.toReversed()) each.times.push(await timed(() => observe(each)));
+  }
   const reply = await observe(tabs[0]);
   const inBroker = [];
   for (let round = 0; round < ROUNDS; round++) inBroker.push(await timed(() => maskKnown(reply)));
-  const without = plain.median - spreadOf(inBroker).median;
-  const added = (100 * (masking.median / without - 1)).toFixed(1);
-  console.log(
-    `${elements} elements: ${without.toFixed(2)} ms without, ${masking.median.toFixed(2)} ms with: ${added}%`,
-  );
+  const [masking, plain, broker] = [...tabs.map(({ times }) => times), inBroker].map(undisturbed);
+  const added = (100 * (masking / (plain - broker) - 1)).toFixed(1);
+  const [without, total] = [plain - broker, masking].map((ms) => ms.toFixed(2));
+  console.log(`${elements} elements: ${without} ms without, ${total} ms with: ${added}%`);
+  console.log(`  One pass over its reply of ${reply.length} characters takes ${broker.toFixed(3)} ms.`);
 }
 
 const stack = await startStack({ env: { REINS_VAULT_PASSPHRASE: 'benchmark' } });
