@@ -32,6 +32,7 @@ export async function makeRoutine({ agent, browser }, gitea) {
   const inputs = { title: 'The first report', body: 'Filed by the agent.' };
   agent.answer = ({ requestedSchema }) => requestedSchema.properties.allow.enum[0];
   await agent.call('browser_tabs', { action: 'open', url: `${gitea.origin}/ada/pond/issues/new` });
+  await agent.call('browser_wait', { text: 'Drop files or click here to upload' });
   const acted = await agent.act(
     { action: 'fill', target: 'role=textbox "Title"', value: inputs.title },
     { action: 'fill', target: 'role=textbox "Leave a comment"', value: inputs.body },
