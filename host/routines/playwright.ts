@@ -1,75 +1,11 @@
-// Writes a routine as a Playwright test. Every text goes in as a string literal, since much of it came from a page.
-import { escapeForPattern } from '../../runtime/common/whole-words.ts';
+// Writes a routine as a Playwright test.
 import { partsOf } from '../../runtime/policy/routines/template.ts';
-import type { Meaning } from '../../runtime/protocol/meaning.ts';
 import type { InputStep, Routine, RoutineStep, StepOf } from '../../runtime/protocol/routine.ts';
 import { patternSource } from '../../runtime/tools/routine/reading.ts';
 import { HELPERS } from './playwright-helpers.ts';
+import { assertions, inputOf, locator, string, text, variableFor } from './playwright-locators.ts';
 
-const string = (text: string): string =>
-  `'${JSON.stringify(text).slice(1, -1).replaceAll('\\"', '"').replaceAll("'", "\\'")}'`;
-const inputOf = (name: string): string => (/^[a-z_]\w*$/i.test(name) ? `values.${name}` : `values[${string(name)}]`);
-const variableFor = (prefix: string, name: string): string =>
-  `${prefix}_${name.toUpperCase().replace(/[^\p{L}\p{N}]+/gu, '_')}`;
 const pageOf = ({ tab = 1 }: RoutineStep): string => (tab === 1 ? 'page' : `page${tab}`);
-
-/** An expression for a text with its inputs filled in. */
-function text(template: string, plain = string, input = (value: string, _isPath: boolean) => value): string {
-  const parts = partsOf(template).map((part) =>
-    typeof part === 'string' ? plain(part) : input(inputOf(part.name), part.isPath),
-  );
-  return parts.join(' + ') || "''";
-}
-
-const addressPattern = (url: string): string =>
-  `new RegExp(${text(
-    url,
-    (part) => string(part.split('*').map(escapeForPattern).join('.*')),
-    () => "'.*'",
-  )})`;
-
-const PLAIN_ROLES = ['clickable', 'generic', 'paragraph', 'listitem'];
-
-function ownLocator(scope: string, { role, name, selector, counted }: Meaning): string {
-  if (name === '' && selector) return `${scope}.locator(${string(selector)})`;
-  if (PLAIN_ROLES.includes(role)) return `${scope}.getByText(${text(name)}, { exact: true })`;
-  const named = name === '' ? '' : `, { name: ${text(name)}${counted ? '' : ', exact: true'} }`;
-  return `${scope}.getByRole(${string(role === 'image' ? 'img' : role)}${named})`;
-}
-
-function locator(page: string, meaning: Meaning): string {
-  const { row = [], mentions = [], dialog, group, heading, selector, framed, role, name } = meaning;
-  const root = framed ? `${page}.frameLocator('iframe')` : page;
-  let scope = root;
-  if (dialog !== undefined) scope = `${scope}.getByRole('dialog').or(${scope}.getByRole('alertdialog'))`;
-  if (group !== undefined) {
-    const named = `{ name: ${text(group)}, exact: true }`;
-    scope = `${scope}.getByRole('group', ${named}).or(${scope}.getByRole('radiogroup', ${named}))`;
-  }
-  const [words] = [
-    ...[...row, ...(heading === undefined ? [] : [heading])].map(
-      (cell) => `${root}.getByText(${text(cell)}, { exact: true })`,
-    ),
-    ...mentions.map((mention) => `${root}.getByText(${text(mention)})`),
-  ];
-  // A name that Reins took from the words beside a field is no name to Playwright.
-  const either = (within: string): string =>
-    selector && name !== '' && !PLAIN_ROLES.includes(role)
-      ? `${within}.locator(${string(selector)}).and(${within}.getByRole(${string(role)}))`
-      : ownLocator(within, meaning);
-  const found = either(words ? `around(${scope}, ${words}, ${either(root)})` : scope);
-  // Links that read alike lead to the same place, or the routine would not have run.
-  return role === 'link' ? `${found}.first()` : found;
-}
-
-function assertions(page: string, { text: shown, gone, url }: NonNullable<InputStep['expect']>): string[] {
-  const visible = (words: string): string => `${page}.getByText(${text(words)}).filter({ visible: true })`;
-  return [
-    shown && `await expect(${visible(shown)}.first()).toBeVisible();`,
-    gone && `await expect(${visible(gone)}).toHaveCount(0);`,
-    url && `await expect(${page}).toHaveURL(${addressPattern(url)});`,
-  ].filter((line): line is string => Boolean(line));
-}
 
 const WHEEL: Record<string, string> = {
   up: '0, -600',
@@ -96,9 +32,8 @@ const chord = (written: string): string =>
   written.replace(/[a-z]{2,}/gi, (key) => KEYS[key.toLowerCase()] ?? key.charAt(0).toUpperCase() + key.slice(1));
 
 /** The call that sends the input, and the assertions that read its result back. */
-function actionOf(step: InputStep): { act: string; readBack?: string[] } {
+function actionOf(step: InputStep, target: string): { act: string; readBack?: string[] } {
   const page = pageOf(step);
-  const target = step.target ? locator(page, step.target) : `${page}.locator(':focus')`;
   const values = [step.value ?? []].flat();
   const value = step.secret ? `given(${string(variableFor('SECRET', step.secret))})` : text(values[0] ?? '');
   const list = `[${values.map((each) => text(each)).join(', ')}]`;
@@ -151,9 +86,9 @@ function actionOf(step: InputStep): { act: string; readBack?: string[] } {
   }
 }
 
-function inputLines(step: InputStep, next: RoutineStep | undefined): string[] {
+function inputLines(step: InputStep, target: string, next: RoutineStep | undefined): string[] {
   const page = pageOf(step);
-  const { act, readBack } = actionOf(step);
+  const { act, readBack } = actionOf(step, target);
   const { evidence, writes, expect } = step;
   const expected = expect ? assertions(page, expect) : [];
   // Playwright must be told the answer before the dialog opens.
@@ -187,7 +122,7 @@ function readLine(step: StepOf<'read'>): string {
 
 const MOVES: Record<string, string> = { back: 'goBack', forward: 'goForward', reload: 'reload' };
 
-function linesOf(step: RoutineStep, next: RoutineStep | undefined): string[] {
+function linesOf(step: RoutineStep, number: number, next: RoutineStep | undefined): string[] {
   const page = pageOf(step);
   switch (step.action) {
     case 'navigate': {
@@ -205,8 +140,15 @@ function linesOf(step: RoutineStep, next: RoutineStep | undefined): string[] {
         : [`await ${page}.pause(); // A person took over here.`];
     case 'read':
       return [readLine(step)];
-    default:
-      return inputLines(step, next);
+    default: {
+      if (!step.target) return inputLines(step, `${page}.locator(':focus')`, next);
+      const target = `target${number}`;
+      const lines = inputLines(step, target, next);
+      const taken = step.optional
+        ? [`if (await ${target}.isVisible()) {`, ...lines.map((line) => `  ${line}`), '}']
+        : lines;
+      return [`const ${target} = ${locator(page, step.target)};`, ...taken];
+    }
   }
 }
 
@@ -218,7 +160,7 @@ function stepsInTabs(steps: RoutineStep[]): string[] {
     const next = steps[index + 1];
     const opensPopup = next && isFirstInTab(index + 1) && next.action !== 'navigate';
     const opening = step.action === 'navigate' ? 'page.context().newPage()' : `opens${step.tab}`;
-    const lines = linesOf(opensPopup && 'site' in step ? { ...step, evidence: undefined } : step, next);
+    const lines = linesOf(opensPopup && 'site' in step ? { ...step, evidence: undefined } : step, index + 1, next);
     return [
       ...(isFirstInTab(index) ? [`const ${pageOf(step)} = await ${opening};`] : []),
       ...(opensPopup ? [`const opens${next.tab} = page.context().waitForEvent('page');`] : []),

@@ -50,17 +50,20 @@ function faultOf({ inputs }: KeyedRow, { routine, folder }: Job): string | undef
   }
 }
 
-function rowsOf(sheet: Sheet, job: Job, only: string[] | undefined): KeyedRow[] {
+function rowsOf(sheet: Sheet, job: Job): KeyedRow[] {
   const values = sheet.rows.map(
     ({ cells }) =>
       new Map([...job.given, ...[...sheet.columns].map(([input, at]) => [input, cells[at] ?? ''] as const)]),
   );
   const keys = keysOf(values, keyedInputs(job.routine));
-  const all = sheet.rows.map(({ number }, index) => ({
+  return sheet.rows.map(({ number }, index) => ({
     number,
     key: keys[index] ?? '',
     inputs: values[index] ?? new Map(),
   }));
+}
+
+function chosenOf(all: KeyedRow[], only: string[] | undefined): KeyedRow[] {
   const wanted = only?.flatMap((list) => list.split(',')).map((number) => number.trim());
   const unknown = wanted?.find((number) => !all.some((row) => String(row.number) === number));
   if (unknown !== undefined)
@@ -135,7 +138,8 @@ async function withLedger<Result>(job: Job, again: boolean, use: (ledger: Ledger
 export async function runSheet(job: Job, { each, again = false, row, results, json }: SheetOptions): Promise<boolean> {
   const path = resolve(expandTilde(each));
   const sheet = readSheet(path, { inputs: Object.keys(job.routine.inputs), given: [...job.given.keys()] });
-  const rows = rowsOf(sheet, job, row);
+  const all = rowsOf(sheet, job);
+  const rows = chosenOf(all, row);
   checkRows(rows, job, path);
   const resultsPath = resolve(expandTilde(results ?? resultsPathFor(path)));
   if (existsSync(resultsPath) && realpathSync(resultsPath) === realpathSync(path))
@@ -144,15 +148,17 @@ export async function runSheet(job: Job, { each, again = false, row, results, js
   return withLedger(job, again, async (ledger) => {
     const cannotWrite = (error: unknown): string =>
       `The results cannot be written to ${resultsPath} (${(error as NodeJS.ErrnoException).code}). Close it, or use --results.`;
-    const write = (all: SheetRun['results']): string | undefined => {
+    // The results keep the rows that --row leaves out.
+    const before = new SheetRun(all, ledger, false).results;
+    const write = (latest: SheetRun['results']): string | undefined => {
       try {
-        writeFileAtomic.sync(resultsPath, resultsText(sheet, all, job.routine), { fsync: false });
+        writeFileAtomic.sync(resultsPath, resultsText(sheet, [...before, ...latest], job.routine), { fsync: false });
         return undefined;
       } catch (error) {
         return cannotWrite(error);
       }
     };
-    const unwritable = write(new SheetRun(rows, ledger, false).results);
+    const unwritable = write([]);
     if (unwritable) throw new Error(`${unwritable} No row was sent.`);
 
     const run = new SheetRun(rows, ledger, again);

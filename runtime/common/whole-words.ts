@@ -13,3 +13,9 @@ export function wholeWords(text: string): string {
 }
 
 export const hasWords = (text: string, words: string): boolean => new RegExp(wholeWords(words), 'iu').test(text);
+
+/** In a dialog's title or message, `#` stands for any number, such as an order's. */
+export function fitsTitle(found: string, wanted: string): boolean {
+  const source = wanted.split('#').map(escapeForPattern).join('(?:#|\\d+)');
+  return new RegExp(`^${source}$`, 'iu').test(found);
+}

@@ -50,7 +50,9 @@ export const Ready = z.object({
   /** For a script: a named secret is within its reach. */
   holdsSecret: z.boolean().optional(),
   /** What its targets mean, for a routine. */
-  meanings: z.object({ target: Description.optional(), to: Description.optional() }).optional(),
+  meanings: z
+    .object({ target: Description.optional(), to: Description.optional(), dialog: z.string().optional() })
+    .optional(),
 });
 export type Ready = z.infer<typeof Ready>;
 

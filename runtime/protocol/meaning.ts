@@ -13,7 +13,7 @@ export const Meaning = z.strictObject({
   column: text.optional(),
   /** Words that occur somewhere in that row. */
   mentions: z.array(text).max(12).optional(),
-  /** The title of the dialog that it is in. Without one, it is in no dialog. */
+  /** The title of the dialog that it is in. Without one, it is in no dialog. `#` stands for any number. */
   dialog: text.optional(),
   /** The legend or name of its group of fields. */
   group: text.optional(),
@@ -44,5 +44,7 @@ export const Description = Meaning.omit({ row: true, column: true, mentions: tru
   hasTwin: z.boolean(),
   /** It is a field for a password, a code, a card number or a key. */
   isSecret: z.boolean(),
+  /** It is a button of a cookie notice, which a site shows only until it is answered. */
+  answersCookies: z.boolean(),
 });
 export type Description = z.infer<typeof Description>;

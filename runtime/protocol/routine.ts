@@ -20,7 +20,7 @@ export const InputStep = z.strictObject({
   /** The origin that gets the input. */
   site: z.string(),
   target: Meaning.optional(),
-  /** For keys with no target: what must have the focus. */
+  /** For keys with no target, what must have the focus. For a dialog step, the dialog and its message. */
   focus: Meaning.pick({ role: true, name: true }).optional(),
   to: Meaning.optional(),
   value: z.union([value, z.array(value).max(100)]).optional(),
@@ -28,6 +28,8 @@ export const InputStep = z.strictObject({
   text: value.optional(),
   expect: Expectation.optional(),
   dismiss: z.boolean().optional(),
+  /** It is left out when its target is not there. */
+  optional: z.boolean().optional(),
   /** The kind of effect that verified it. */
   evidence: z.string().max(50).optional(),
   /** What the risk guard took it for. */

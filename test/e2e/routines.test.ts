@@ -175,6 +175,24 @@ describe('signing in', () => {
   });
 });
 
+test("a cookie notice may be gone, a page may cling, and a dialog's message must be the same", async () => {
+  const notice = `<div style="position: fixed; bottom: 0">We use cookies. <button onclick="parentNode.remove()">Reject all</button></div>`;
+  const form = (message) => `<script>onbeforeunload = (event) => event.preventDefault()</script>
+    <button onclick="confirm('${message}') && fetch('/credits', { method: 'POST', body: 'yes' }).then(() => this.after('Noted'))">Note</button>`;
+  await open(stack.site.route('/note', notice + form('Note ticket 4711?')));
+  await stack.agent.act(
+    { action: 'click', target: 'text=Reject all' },
+    { action: 'click', target: 'role=button "Note"' },
+    { action: 'dialog', value: 'accept' },
+  );
+  await routine({ action: 'save', name: 'note' });
+  const runOn = (html) => stack.site.route('/note', html) && routine({ action: 'run', name: 'note' });
+
+  expect(await runOn(form('Note ticket 4712?'))).toContain('every step was verified');
+  expect(await runOn(form('Close ticket 4713?'))).toMatch(/^refused SIDE_EFFECT dialog: .*"Close ticket 4713\?"/m);
+  expect(credits).toEqual(['yes', 'yes']);
+});
+
 test('a run follows the job into a tab that the page opens', async () => {
   await open(stack.site.page('<a href="/members" target="_blank">Members</a>'));
   await stack.agent.act({ action: 'click', target: 'text=Members' });

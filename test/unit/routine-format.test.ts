@@ -108,6 +108,11 @@ describe('inputs', () => {
     expect(() => byInputName(routine, [['gift', 'x']])).toThrow('has no input "gift"');
   });
 
+  test("a dialog's title drops this time's id, but no price", () => {
+    const { steps } = routineOf([click('OK', {}, { dialog: 'Send order 1017 to Ada, for $250?' })], { who: 'Ada' });
+    expect(steps[1].target.dialog).toBe('Send order # to {{who}}, for $250?');
+  });
+
   test("an expectation drops this time's numbers", () => {
     const condition = { text: 'Order 17 was sent to Ada', url: '/orders/17/ada' };
     const { steps } = routineOf([fill('Who', 'Ada'), click('Go', { expect: condition })], { who: 'Ada' });
@@ -240,9 +245,11 @@ describe('the Playwright test', () => {
     'who': given('INPUT_WHO', 'Ada'),
   };
   await page.goto('https://shop.test/start');
-  await page.getByRole('textbox', { name: 'Who', exact: true }).fill(values.who);
-  await expectValue(page.getByRole('textbox', { name: 'Who', exact: true }), values.who);
-  await page.getByRole('button', { name: 'Save', exact: true }).click();
+  const target2 = page.getByRole('textbox', { name: 'Who', exact: true });
+  await target2.fill(values.who);
+  await expectValue(target2, values.who);
+  const target3 = page.getByRole('button', { name: 'Save', exact: true });
+  await target3.click();
   await expect(page.getByText('Saved ' + values.who).filter({ visible: true }).first()).toBeVisible();
 });
 `);

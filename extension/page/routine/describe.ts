@@ -1,11 +1,14 @@
 // Says what a step's target means, so that a routine can find it again. It runs with every step, so it stays cheap.
 import type { Description } from '../../../runtime/protocol/meaning.ts';
+import { isCookieNotice } from '../act/cookie-notice.ts';
 import { elementFor } from '../refs.ts';
+import { hasAtMost } from '../see/handlers.ts';
 import { accessibleNameOf } from '../see/name.ts';
 import { Pace } from '../see/pace.ts';
 import { roleOf } from '../see/role.ts';
 import { isSecret, maskText } from '../see/secrets.ts';
-import { whileStill } from '../see/still.ts';
+import { styleOf, whileStill } from '../see/still.ts';
+import { closestOf } from '../see/tree.ts';
 import { isSeen } from '../see/visibility.ts';
 import {
   cellsIn,
@@ -52,6 +55,13 @@ function selectorOf(element: Element, others: Element[]): string | undefined {
   }).find((selector) => element.matches(selector) && !others.some((other) => other.matches(selector)));
 }
 
+function answersCookies(element: Element, name: string): boolean {
+  const isLayer = (each: Element): boolean =>
+    each.matches('dialog, [role$=dialog]') || /fixed|sticky/.test(styleOf(each).position);
+  const layer = closestOf(element, isLayer);
+  return layer !== undefined && hasAtMost(300, layer) && isCookieNotice(layer, name);
+}
+
 function describe(element: Element): Description {
   const role = roleOf(element);
   const label = labelOf(element, role);
@@ -70,7 +80,10 @@ function describe(element: Element): Description {
   const row = rowOf(element, alike);
   const hasCells = row && (row.isItem || rivals.length > 0 || dialog !== undefined);
   const cells = (hasCells ? cellsIn(row.group, element) : [])
-    .filter(({ text, holder }) => !isSame(text, label) && (row?.isItem || !holder.matches('input')))
+    .filter(
+      ({ text, holder }) =>
+        ![label, group ?? ''].some((own) => isSame(text, own)) && (row?.isItem || !holder.matches('input')),
+    )
     .map(({ text, holder }) => ({
       text,
       column: columnOf(holder),
@@ -100,6 +113,7 @@ function describe(element: Element): Description {
     bySection: isBySection,
     hasTwin: twins.length > 0 && !selector,
     isSecret: isSecret(element),
+    answersCookies: ['button', 'link'].includes(role) && answersCookies(element, name),
   };
 }
 

@@ -1,6 +1,6 @@
 // Finds the elements that have a meaning. Unlike a model's locator, it takes no near miss.
 
-import { hasWords } from '../../../runtime/common/whole-words.ts';
+import { fitsTitle, hasWords } from '../../../runtime/common/whole-words.ts';
 import type { Meaning } from '../../../runtime/protocol/meaning.ts';
 import { seenTextOf } from '../see/name.ts';
 import type { Pace } from '../see/pace.ts';
@@ -61,6 +61,11 @@ function isInRow(element: Element, { row = [], mentions = [], column }: Meaning,
 const isSameIfAny = (found: string | undefined, wanted: string | undefined): boolean =>
   found === undefined || wanted === undefined ? found === wanted : isSame(found, wanted);
 
+function isInDialog(element: Element, wanted: string | undefined): boolean {
+  const title = dialogTitleOf(element);
+  return title === undefined || wanted === undefined ? title === wanted : fitsTitle(plain(title), plain(wanted));
+}
+
 function isInGroup(element: Element, { group }: Meaning, alike: Element[]): boolean {
   if (group === undefined) return true;
   const found = groupNameOf(element);
@@ -78,7 +83,7 @@ export function withMeaning(meaning: Meaning, select: Select, pace: Pace): Eleme
     (element) =>
       !pace.isOver &&
       otherSiteOf(element) === leadsTo &&
-      isSameIfAny(dialogTitleOf(element), dialog) &&
+      isInDialog(element, dialog) &&
       (heading === undefined || isSameIfAny(sectionOf(element), heading)) &&
       isInGroup(element, meaning, alike) &&
       isInRow(element, meaning, alike),

@@ -28,11 +28,13 @@ export function noteStep(
   const { action, secret, text, expect, dismiss } = step;
   const named = ready.target ? { role: ready.target.role, name: ready.target.name } : undefined;
   const goesToFocus = !step.target && ['press', 'type', 'paste'].includes(action);
+  const message = ready.meanings?.dialog;
+  const dialog = message === undefined ? undefined : { role: 'dialog', name: message };
   const done: InputStep = {
     action,
     site: ready.origin,
     target: step.target ? named : undefined,
-    focus: goesToFocus ? named : undefined,
+    focus: goesToFocus ? named : dialog,
     to: step.to ? { role: 'generic', name: ready.meanings?.to?.name ?? '' } : undefined,
     value: writtenValue(step),
     secret,

@@ -126,11 +126,15 @@ function inputStepOf(step: InputStep, { target, to }: DoneStep['meanings'] & {},
   return {
     ...step,
     target: step.target && targetOf(target, writer),
-    focus: step.focus && { role: step.focus.role, name: writer.name(step.focus.name) },
+    focus: step.focus && {
+      role: step.focus.role,
+      name: writer[action === 'dialog' ? 'title' : 'name'](step.focus.name),
+    },
     to: step.to && targetOf(to, writer),
     value: Array.isArray(value) ? value.map(write) : value && write(value),
     text: text && writer.value(text),
     expect,
+    optional: (action === 'click' && target?.answersCookies) || undefined,
     evidence: step.evidence === 'expect' && !expect ? undefined : step.evidence,
   };
 }

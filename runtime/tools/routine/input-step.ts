@@ -4,6 +4,7 @@ import type { Approval } from '../../../machines/effects.ts';
 import { originOf } from '../../common/addresses.ts';
 import { quote } from '../../common/quote.ts';
 import { Refusal, type RefusalCode } from '../../common/refusal.ts';
+import { fitsTitle } from '../../common/whole-words.ts';
 import type { Ready, Step } from '../../protocol/acting-link.ts';
 import { actions } from '../../protocol/actions/step.ts';
 import type { Meaning } from '../../protocol/meaning.ts';
@@ -27,7 +28,7 @@ export interface StepContext {
   beforeInput(): Promise<void>;
 }
 
-export interface Taken extends Pick<ActionReport, 'outcome' | 'code' | 'detail' | 'aside' | 'evidence'> {
+export interface Taken extends Pick<ActionReport, 'outcome' | 'code' | 'detail' | 'aside' | 'evidence' | 'wrote'> {
   /** It had an effect, though not of the kind that the routine has. */
   isOtherEvidence?: boolean;
   /** What a read step found. */
@@ -37,6 +38,7 @@ export interface Taken extends Pick<ActionReport, 'outcome' | 'code' | 'detail' 
 /** No input was sent, and a page that is still loading may yet put it right. */
 const MAY_PASS: RefusalCode[] = ['NOT_FOUND', 'NOT_VISIBLE', 'DISABLED', 'COVERED', 'STALE_REF', 'UNSTABLE'];
 const RETRY_MS = 250;
+const OPTIONAL_MS = 500;
 
 export const aimAt = (meaning: Meaning): Target => ({ by: 'meaning', meaning });
 
@@ -48,9 +50,13 @@ function focusAfter(next: RoutineStep | undefined): Step['next'] {
   return actions[next.action].takesFocus && next.target ? 'elsewhere' : 'unknown';
 }
 
-function confirm({ site, focus }: InputStep, { tab, sites }: StepContext, { origin, target }: Ready): void {
+function confirm({ site, focus }: InputStep, { tab, sites }: StepContext, { origin, target, meanings }: Ready): void {
   const elsewhere = [origin !== site && origin, !sites.includes(originOf(tab.url)) && originOf(tab.url)].find(Boolean);
   if (elsewhere) throw new Refusal('ORIGIN_DENIED', `It is on ${elsewhere} now, and was approved on ${site}.`);
+  if (focus && meanings?.dialog !== undefined) {
+    if (fitsTitle(meanings.dialog, focus.name)) return;
+    throw changedMeaning(`the dialog says ${quote(meanings.dialog, 200)}`);
+  }
   if (!focus || (target?.role === focus.role && target.name.toLowerCase() === focus.name.toLowerCase())) return;
   throw new Refusal('FOCUS_LOST', `The focus should be on ${focus.role} ${quote(focus.name, 80)}, and is not.`);
 }
@@ -99,6 +105,10 @@ export async function takeInputStep(step: InputStep, context: StepContext): Prom
     if (risky) throw changedMeaning(`closing what covers it looks like ${risky.risk}`);
     return approval;
   };
+  if (step.optional && step.target) {
+    const { unmet } = await tab.send('wait', { condition: { target: aimAt(step.target) }, timeoutMs: OPTIONAL_MS });
+    if (unmet) return { outcome: 'verified', detail: 'not needed: it is not there', evidence: step.evidence };
+  }
   const deadline = performance.now() + context.timeoutMs;
   for (;;) {
     const report = await pastOverlay(tab, step, () => attempt(step, values, context), approveClosing);

@@ -137,10 +137,19 @@ export class StepWriter {
     return replaceIn(text, shown);
   }
 
+  /** A long number that is neither an input nor a price is most likely this time's id. */
+  title(text: string): string {
+    return this.name(text).replace(
+      /\{\{.*?\}\}|(?<![\p{L}\p{Sc}\d.,]|\p{Sc} )\d{3,}(?![\p{L}\d]|[.,]\d| ?\p{Sc})/gu,
+      (found) => (found.startsWith('{') ? found : '#'),
+    );
+  }
+
   target(description: Description): Meaning {
-    const { cells, inRow, bySection, hasTwin, isSecret, name, dialog, group, section, ...rest } = description;
+    const { cells, inRow, bySection, hasTwin, isSecret, answersCookies, name, dialog, group, section, ...rest } =
+      description;
     const optional = (text: string | undefined): string | undefined => (text === undefined ? text : this.name(text));
-    const written = { name: this.name(name), dialog: optional(dialog), group: optional(group) };
+    const written = { name: this.name(name), dialog: dialog && this.title(dialog), group: optional(group) };
     const above = optional(section) || undefined;
     const isExact = bySection || soleNameIn(above ?? '') !== undefined;
     // A name that holds an input says which row it is, and the rest of that row goes with the old value.

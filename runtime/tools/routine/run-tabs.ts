@@ -37,6 +37,14 @@ export class RunTabs {
     else if (last.clean || tidies) this.#close(last.id);
   }
 
+  /** Closes the first tab if it was the last run's, and gives whether it was. */
+  dropInherited(): boolean {
+    const first = this.#ids.get(1);
+    if (!first || !this.#before.has(first)) return false;
+    this.#close(first);
+    return this.#ids.delete(1);
+  }
+
   has(number: number): boolean {
     return this.#ids.has(number);
   }

@@ -121,6 +121,11 @@ class Run {
 
     const context = { tab, next, sites, timeoutMs, services, approval, beforeInput };
     const taken = await tab.lease.enqueue(() => perform(step, context));
+    // The last run's page may ask whether to leave it, or have a dialog open. A new tab has neither.
+    if (index === 0 && taken.outcome !== 'verified' && !this.#isSending && tab.isHeld && this.#tabs.dropInherited())
+      return this.#take(written, index);
+    // It did not write when the routine was made.
+    if (taken.wrote) await this.#noteSending();
     if (step.action === 'read' && taken.value !== undefined) this.#read.set(step.name, taken.value);
     // A step whose effect was seen belongs to the mended routine, with the evidence that it has now.
     const done = 'site' in written ? { ...written, evidence: taken.evidence } : written;
@@ -130,8 +135,12 @@ class Run {
   }
 
   async #beforeInput(index: number): Promise<void> {
-    const { call, saved, sheet } = this.#request;
-    if (this.#isSending || !maySend(saved.routine.steps, index)) return;
+    if (maySend(this.#request.saved.routine.steps, index)) await this.#noteSending();
+  }
+
+  async #noteSending(): Promise<void> {
+    const { call, sheet } = this.#request;
+    if (this.#isSending) return;
     await sheet?.noteSending();
     this.#isSending = true;
     call.system.send(this.address, { type: 'step.sending' }, 'runtime');

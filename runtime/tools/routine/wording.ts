@@ -60,6 +60,7 @@ export function stepLine(step: RoutineStep, index: number): string {
   if (step.value !== undefined) parts.push(`: ${quoted(step.value)}`);
   if (step.text) parts.push(`, answering ${quote(step.text, 200)}`);
   if (step.expect) parts.push(`; expects ${conditionLine(step.expect)}`);
+  if (step.optional) parts.push(', if it is there');
   if (step.risk) parts.push(` [risky: ${quote(step.risk).slice(1, -1)}]`);
   return parts.join('');
 }
