@@ -17,6 +17,8 @@ async function play(stack, app, name, job) {
   const page = await browser.open(app.origin + job.path);
   const model = new Model(agent, page);
   const result = { name, done: false };
+  const dialogs = [];
+  page.on('dialog', (dialog) => dialogs.push(dialog));
   agent.asked = [];
   try {
     await model.call('browser_tabs', { action: 'claim', tab: await agent.tabOf(app.origin) });
@@ -26,6 +28,9 @@ async function play(stack, app, name, job) {
     result.error = error.message;
   }
   await agent.endTurn();
+  // A job that stops early may leave a dialog open, and the page then takes no picture.
+  const wasAnswered = () => undefined;
+  if (result.error) await dialogs.at(-1)?.dismiss().catch(wasAnswered);
   const questions = agent.asked.map((question) => `Asked: ${question}`);
   writeFileSync(join(TRANSCRIPTS, `${name}.txt`), [job.goal, '', ...model.transcript, ...questions].join('\n'));
   // The last step may have left the page loading, and the picture is no part of the verdict.

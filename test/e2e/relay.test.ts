@@ -29,11 +29,9 @@ beforeAll(async () => {
 });
 beforeEach(() => save({}));
 
-test.each([
-  ['a plain relay', async () => far],
-  ['a real sshd', async () => farSide(stack, await startSshd(stack))],
-])('through %s, files travel both ways and the journal stays with the person', async (_, reach) => {
-  const side = await reach();
+// `npm run test:ssh` takes this one through a real sshd. Installing one starts a service, so no other command needs it.
+test('files travel both ways and the journal stays with the person', async () => {
+  const side = process.env.THROUGH_SSHD ? farSide(stack, await startSshd(stack)) : far;
   const agent = await connect(side);
   const [outgoing, incoming] = [randomBytes(700_000), randomBytes(700_000)];
   writeFileSync(join(agent.workspace, '简历 1.bin'), outgoing);
