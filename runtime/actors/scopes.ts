@@ -3,6 +3,7 @@ import type { Stops } from '../journal/stops.ts';
 import { type Conversation, scopeAddress } from '../protocol/client-link.ts';
 import type { ActorSystem, Address, Snapshot } from './actor-system.ts';
 import type { Numbering } from './numbering.ts';
+import { Crossings } from './read-text/crossings.ts';
 import { Refs } from './refs.ts';
 import { refusalFor } from './refusals.ts';
 
@@ -21,6 +22,7 @@ export interface Scope {
   endings: Map<string, Cause>;
   /** Per tab, what the tools remember between calls. */
   memories: Map<string, Map<unknown, unknown>>;
+  crossings: Crossings;
   downloads: Array<{ session: string; url: string; startedAt: number; deliveredTo?: string }>;
 }
 
@@ -72,10 +74,17 @@ export class Scopes {
       openedTabs: new Set(),
       endings: new Map(),
       memories: new Map(),
+      crossings: this.#crossingsOf(address),
       downloads: [],
     };
     this.#scopes.set(address, scope);
     return scope;
+  }
+
+  /** Text passes freely between a conversation and its subagents, so what one of them has read, all have. */
+  #crossingsOf(address: Address<'scope'>): Crossings {
+    const [relative] = this.familyOf(address).flatMap(([member]) => this.#scopes.get(member) ?? []);
+    return relative?.crossings ?? new Crossings();
   }
 
   isStopped(address: Address<'scope'>): boolean {
@@ -135,9 +144,10 @@ export class Scopes {
   }
 
   forgetTab(tab: string): void {
-    for (const { openedTabs, memories } of this.#scopes.values()) {
+    for (const { openedTabs, memories, crossings } of this.#scopes.values()) {
       openedTabs.delete(tab);
       memories.delete(tab);
+      crossings.firstSites.delete(tab);
     }
   }
 

@@ -59,6 +59,8 @@ function unanswered({ kind, text }: Question, { code }: Refusal): Refusal {
 export class Access {
   readonly scope: Scope;
   readonly grants: Grants;
+  /** For each site to which this call takes text, the other sites on which that text was read. */
+  readonly carried = new Map<string, string[]>();
   readonly #policy: Policy;
   readonly #questions: Questions;
   readonly #caller: Caller;
@@ -161,7 +163,9 @@ export class Access {
   /** Asks on the first channel that reaches the person, and throws unless they say yes. */
   async ask({ question, origin, place, once, refusal, signal }: Request): Promise<Approval> {
     const caller = this.#caller;
-    const text = inEachLanguage((language) => caller.mask(question.text[language]));
+    const text = inEachLanguage((language) =>
+      caller.mask([question.text[language], ...this.#crossings().map((each) => each[language])].join('\n')),
+    );
     // Only a website can be saved in the settings.
     const offers = question.offers.filter((offer) => offer !== 'always' || /^https?:/.test(origin));
     const decision = await this.#questions.ask({
@@ -180,6 +184,13 @@ export class Access {
     this.onEnd(() => this.grants.endCall(decision.grant));
     if (decision.answer === 'always' && question.kind !== 'saving') this.#policy.allowAlways(origin);
     return { by: 'person', grant: decision.grant };
+  }
+
+  #crossings(): Wording[] {
+    return [...this.carried].map(([to, from]) => ({
+      en: `This sends text that it read on ${from.join(' and ')} to ${to}.`,
+      zh: `这会把它在 ${from.join(' 和 ')} 上读到的文字发送到 ${to}。`,
+    }));
   }
 
   onEnd(cleanUp: () => void): void {

@@ -129,6 +129,8 @@ export const seeingMethods = {
   },
   'see.search': { params: z.object({ ...aimed, query: Query }), result: Findings },
   'see.frames': { params: z.object({ permit: Permit }), result: z.array(SeenLine) },
+  /** The origin of the frame that holds the target, or else the focus. */
+  'see.origin': { params: z.object(aimed), result: z.string() },
   'see.markdown': {
     params: z.object({ ...aimed, article: z.boolean() }),
     result: Gaps.extend({ markdown: z.string(), complete: z.boolean(), trimmed: z.boolean() }),

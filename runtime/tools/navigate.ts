@@ -6,6 +6,7 @@ import type { ArgumentsOf } from '../protocol/tools/tools.ts';
 import { lookAfterArrival } from './observe/look.ts';
 import { approveRoutine } from './shared/approval.ts';
 import type { Call } from './shared/call.ts';
+import { announceAddress, approveCrossing } from './shared/crossing.ts';
 import { noteDone } from './shared/job.ts';
 import { leasedTab } from './shared/leased-tab.ts';
 import type { Reply } from './shared/reply.ts';
@@ -26,8 +27,11 @@ export async function run(call: Call, args: ArgumentsOf<'browser_navigate'>): Pr
   return tab.lease.enqueue(async () => {
     const { url } = tab;
     const report = await goTo(tab, destination, async (signal) => {
+      const crossing = announceAddress(call, destination);
       const asked = move ? undefined : await call.access.requireOrigin(destination, doing, tab.place);
-      return asked ?? approveRoutine(tab, originOf(move ? tab.url : destination), [doing], signal);
+      const approval = asked ?? (await approveRoutine(tab, originOf(move ? tab.url : destination), [doing], signal));
+      await approveCrossing(tab, crossing, signal);
+      return approval;
     });
     if (report.outcome === 'verified') noteDone(tab, { action: 'navigate', url: destination }, { url });
     const arrived = report.outcome === 'refused' ? [] : (await lookAfterArrival(tab)).lines;

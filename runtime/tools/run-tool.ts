@@ -18,6 +18,7 @@ import * as work from './all.ts';
 import type { Router } from './devtools/router.ts';
 import type { RowInSheet, Runs } from './routine/runs.ts';
 import { Call, type TabControl } from './shared/call.ts';
+import { noteRead } from './shared/crossing.ts';
 import { LeasedTab } from './shared/leased-tab.ts';
 import { describeStep, type Reply, type StepReport } from './shared/reply.ts';
 import { secretNames } from './shared/secret-names.ts';
@@ -76,10 +77,13 @@ export async function runTool(parts: Parts, request: ToolRequest): Promise<ToolR
     const reply = await doWork(tool, call, args, { providers, vault, secrets, routines, runs, passphrase, sheet });
     const { lease } = call;
     if (lease) reply.lines.push(...secretNames(new LeasedTab(call, lease), secrets, SHOWS_PAGE.includes(tool)));
-    if (!lease || reply.complete) return resultOf(reply, call, mask);
-    const late = await new LeasedTab(call, lease).lateLines();
-    const result = resultOf({ ...reply, lines: [...reply.lines.toSpliced(1, 0, ...late), ...call.notes] }, call, mask);
-    parts.system.send(lease.address, { type: 'page.read', tool, bytes: Buffer.byteLength(result.text) }, 'adapter');
+    const isPageRead = lease && !reply.complete;
+    const late = isPageRead ? await new LeasedTab(call, lease).lateLines() : [];
+    const lines = isPageRead ? [...reply.lines.toSpliced(1, 0, ...late), ...call.notes] : reply.lines;
+    const result = resultOf({ ...reply, lines }, call, mask);
+    noteRead(call, result.text, args);
+    if (isPageRead)
+      parts.system.send(lease.address, { type: 'page.read', tool, bytes: Buffer.byteLength(result.text) }, 'adapter');
     return result;
   } catch (error) {
     const { code, message } = refusalOf(tool, error);

@@ -9,9 +9,11 @@ import type { ArgumentsOf } from '../../protocol/tools/tools.ts';
 import { changesAfter, noteReturn } from '../observe/look.ts';
 import { approveRoutine, askRisky } from '../shared/approval.ts';
 import type { Call } from '../shared/call.ts';
+import { approveCrossing } from '../shared/crossing.ts';
 import { type ActionReport, type LeasedTab, leasedTab } from '../shared/leased-tab.ts';
 import type { Reply, StepReport } from '../shared/reply.ts';
 import type { SecretServices } from '../shared/secret-names.ts';
+import { CarriedText } from './carried-text.ts';
 import { sayStep } from './for-person.ts';
 import { noteStep, type Prepared } from './note-step.ts';
 import { pastOverlay } from './overlay.ts';
@@ -39,6 +41,7 @@ function focusAfter(step: CheckedStep, next: CheckedStep | undefined): Step['nex
 class Batch {
   readonly #tab: LeasedTab;
   readonly #steps: CheckedStep[];
+  readonly #carried: CarriedText;
   readonly #services: SecretServices;
   readonly #reports: Array<StepReport & Pick<ActionReport, 'target' | 'evidence' | 'wrote'>> = [];
   readonly #prepared = new Map<CheckedStep, Prepared>();
@@ -50,6 +53,7 @@ class Batch {
     this.#services = services;
     this.#tab = tab;
     this.#steps = steps;
+    this.#carried = new CarriedText(tab, steps);
   }
 
   async run(): Promise<Reply['lines']> {
@@ -87,7 +91,9 @@ class Batch {
     const next = focusAfter(step, this.#steps[this.#steps.indexOf(step) + 1]);
     let secretFill: SecretFill | undefined;
     const approve = async (signal: AbortSignal): Promise<Approval> => {
+      const crossing = await this.#carried.announce(step, signal);
       const approval = await this.#approve(step, signal);
+      if (crossing) await approveCrossing(tab, crossing, signal);
       if (secret && target)
         secretFill = await secretFillFor(tab, { name: secret, target: tab.target(target) }, this.#services, signal);
       return approval;
@@ -99,6 +105,7 @@ class Batch {
         risky ? askRisky(tab, stepForPerson(tab, step, risky.target), risky, signal) : approve(signal),
       confirm: (ready) => {
         this.#confirm(step, ready);
+        this.#carried.confirm(step, ready);
         this.#prepared.set(step, { ready, url: tab.url });
       },
       // Observe together with the last step: one round trip fewer.

@@ -10,6 +10,7 @@ import type { ArgumentsOf } from '../../protocol/tools/tools.ts';
 import { firstLook, lookAfterArrival, readableTab } from '../observe/look.ts';
 import { approveRoutine } from '../shared/approval.ts';
 import type { Call } from '../shared/call.ts';
+import { announceAddress, approveCrossing, noteClaim } from '../shared/crossing.ts';
 import { noteDone } from '../shared/job.ts';
 import { LeasedTab, leasedTab } from '../shared/leased-tab.ts';
 import type { Reply } from '../shared/reply.ts';
@@ -41,6 +42,7 @@ export async function claimTab(call: Call, args: Arguments): Promise<Reply['line
   const { browser, query } = call.browsers.forClaim(call.scope, { tab: named, url: args.url, browser: args.browser });
   const { tab: open, notes } = await browser.findTab(call.access, query);
   const existing = leases.onTab(open.id);
+  if (!existing) noteClaim(call, open.id, open.url);
   if (existing?.scope === call.scope) await existing.waitWhile(() => existing.is('claiming'), call.signal);
   if (existing) await askForTakenTab(call, existing);
   if (leases.onTab(open.id)?.scope !== call.scope) await lease(call, open, Boolean(args.url));
@@ -99,8 +101,10 @@ export async function openTab(call: Call, args: Arguments): Promise<Reply['lines
     href,
     async (starting) => {
       const tab = new LeasedTab(call, starting);
+      const crossing = announceAddress(call, href);
       approval =
         (await access.requireOrigin(href, doing, tab.place)) ?? (await approveRoutine(tab, originOf(href), [doing]));
+      await approveCrossing(tab, crossing);
       return approval;
     },
   );
