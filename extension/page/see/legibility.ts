@@ -20,8 +20,14 @@ export function isLegible(element: Element, style: CSSStyleDeclaration): boolean
   if (isPaintedOver(element)) return false;
   const paper = paperUnder(element);
   if (paper === 'unknown' || differ(ink, paper ?? WHITE)) return true;
-  if (!paper && (style.colorScheme.includes('dark') || window !== top)) return true;
+  if (!paper && (mayBeDark(style) || window !== top)) return true;
   return style.textShadow !== 'none' || mayLieOverSomething(element);
+}
+
+/** A scheme that a `<meta>` asks for, as Chrome's own page for plain text does, is in no computed style. */
+function mayBeDark({ colorScheme }: CSSStyleDeclaration): boolean {
+  if (colorScheme !== 'normal') return colorScheme.includes('dark');
+  return document.querySelector('meta[name="color-scheme" i][content*="dark" i]') !== null;
 }
 
 /** The plain colour that its ancestors put behind an element's content, or nothing if that is the bare canvas. */
