@@ -1,5 +1,5 @@
 import { execSync } from 'node:child_process';
-import { chmodSync, copyFileSync, existsSync, lstatSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, copyFileSync, cpSync, existsSync, lstatSync, readFileSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 process.chdir(fileURLToPath(new URL('.', import.meta.url)));
@@ -43,12 +43,22 @@ const [extension, ...others] = await Promise.all([
   build({ ...forNode, entryPoints: ['host/native/main.ts'], outfile: 'dist/native-host.mjs' }),
   build({
     ...forNode,
+    entryPoints: ['runtime/tools/read/pdf/thread.ts'],
+    outfile: 'dist/pdf-thread.mjs',
+    minify: true,
+    lineLimit: 200,
+    // From there PDF.js would load a native canvas, if one happened to be installed. Text needs none.
+    define: { 'import.meta.url': 'undefined' },
+  }),
+  build({
+    ...forNode,
     format: 'cjs',
     entryPoints: ['runtime/tools/devtools/sidecar-built-ins.ts'],
     outfile: 'dist/sidecar-built-ins.cjs',
   }),
 ]);
 chmodSync('dist/cli.js', 0o755);
+cpSync('node_modules/pdfjs-dist/cmaps', 'dist/pdf-cmaps', { recursive: true });
 copyFileSync('host/demo/shop.html', 'dist/demo-shop.html');
 
 writeNotices('dist', [extension, others]);

@@ -19,6 +19,7 @@ export const Switches = z.object({
   capture: off,
   login: off,
   devtools: off,
+  emulate: off,
   currentPage: off,
   currentPageChars: z.int().min(100).max(MAX_PAGE_CHARS).default(4000),
 });

@@ -30,11 +30,12 @@ export function framesIn(roots: ParentNode[]): Element[] {
 
 /** The slots of all the frames that a person could see, embedded documents among them. */
 export function shownSlotsIn(roots: ParentNode[]): number[] {
-  const objects = roots.flatMap((root) => [...root.querySelectorAll('object')]).filter(holdsDocument);
+  const objects = roots.flatMap((root) => [...root.querySelectorAll('object, embed')]).filter(holdsDocument);
   return [...framesIn(roots), ...objects].filter(isSeen).map(slotFor);
 }
 
 export function holdsDocument(element: Element): boolean {
+  if (element instanceof HTMLEmbedElement) return /pdf/i.test(`${element.type} ${element.src}`);
   return isFrame(element) || (element instanceof HTMLObjectElement && element.contentWindow !== null);
 }
 
@@ -72,6 +73,11 @@ export function mapped(matrix: DOMMatrix, point: Point): Point {
 export const framesApi = {
   showsPdf,
   slots: (): number[] => framesIn(allRoots(document)).map(slotFor),
+  /** An `<embed>` has no window to post to, so its address is all that tells which frame it holds. */
+  addressIfEmbed(slot: number): string | null {
+    const element: Element = frameIn(slot);
+    return element instanceof HTMLEmbedElement ? element.src : null;
+  },
   postTokenToSlot: (slot: number, token: string): void =>
     frameIn(slot).contentWindow?.postMessage({ reinsSlot: token }, '*'),
   outOfSlot: (slot: number, point: Point): Point => mapped(placementOf(frameIn(slot)), point),

@@ -28,6 +28,7 @@ declare global {
 }
 
 const AFTER_PRESS = ['mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
+const TOUCH = ['touchstart', 'touchend'];
 const TYPING = ['keydown', 'keypress', 'keyup', 'beforeinput', 'input', 'change'];
 const FOCUS = ['blur', 'focusout', 'focus', 'focusin'];
 const REPORTED: Record<string, 'press' | 'key' | 'wheel'> = { pointerdown: 'press', keydown: 'key', wheel: 'wheel' };
@@ -66,7 +67,7 @@ function start(): Sentinel {
     if (kind) sentinel.tell({ notice: 'input', kind, key, at: performance.timeOrigin + event.timeStamp });
     if (passes(event)) return;
     event.stopImmediatePropagation();
-    if (type !== 'pointerdown' && type !== 'wheel') event.preventDefault();
+    if (type !== 'pointerdown' && type !== 'wheel' && !TOUCH.includes(type)) event.preventDefault();
   }
 
   function onFocus(event: Event): void {
@@ -118,7 +119,7 @@ function start(): Sentinel {
       for (const type of ['pointerdown', ...AFTER_PRESS, ...TYPING]) addEventListener(type, onInput, true);
       for (const type of ['beforeinput', 'input', 'paste']) addEventListener(type, noteEdit, true);
       for (const type of FOCUS) addEventListener(type, onFocus, true);
-      addEventListener('wheel', onInput, { capture: true, passive: true });
+      for (const type of ['wheel', ...TOUCH]) addEventListener(type, onInput, { capture: true, passive: true });
       addEventListener('contextmenu', onMenu, { capture: true, passive: true });
       for (const type of ['beforeprint', 'afterprint']) addEventListener(type, onPrint, true);
       if (port) addEventListener('message', onMessage, true);

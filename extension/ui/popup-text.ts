@@ -51,6 +51,8 @@ const english = {
     evaluate_write: 'Running a script',
     capture: 'Starting to record',
     save: 'Saving media',
+    print: 'Saving as PDF',
+    emulate: 'Emulating a device',
     devtools: 'Running DevTools',
   } satisfies Partial<Record<Step['action'] | TaskKind, string>>,
   outcomes: {
@@ -155,6 +157,8 @@ const chinese: typeof english = {
     navigate: '加载',
     evaluate: '用脚本读取',
     evaluate_write: '运行脚本',
+    print: '存为 PDF',
+    emulate: '模拟设备',
     capture: '开始记录',
     save: '保存媒体',
     devtools: '运行 DevTools',

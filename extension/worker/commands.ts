@@ -5,6 +5,7 @@ import type { Permit } from '../../runtime/protocol/target.ts';
 import { actingCommands, stepIsOver } from './act/steps.ts';
 import { companionCommands } from './companion/companion.ts';
 import { developerCommands, unleasedDeveloperCommands } from './dev/commands.ts';
+import { emulationCommands } from './dev/emulate.ts';
 import type { LeasedTab } from './leased-tab.ts';
 import { leases } from './leases.ts';
 import type { Broker } from './link.ts';
@@ -13,6 +14,7 @@ import { ownCommands } from './own/commands.ts';
 import { personCommands } from './person/overview.ts';
 import { ask } from './person/questions.ts';
 import { seeingCommands } from './see/commands.ts';
+import { pdfCommands } from './see/pdf.ts';
 import { refuseIfStopped } from './stops.ts';
 import { closeTabs, createTab, findDownload, listTabs } from './tabs.ts';
 import { DocumentGone } from './withholding.ts';
@@ -41,6 +43,8 @@ export function serve(broker: () => Broker): Handlers<typeof workerForBroker> {
     ...fenced(actingCommands, false),
     ...fenced(seeingCommands, true),
     ...fenced(developerCommands, false),
+    ...fenced(pdfCommands, true),
+    ...fenced(emulationCommands, true),
     ...unleasedDeveloperCommands,
     ...ownCommands(ask),
     ...companionCommands,

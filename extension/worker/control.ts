@@ -1,6 +1,8 @@
 import { isAppLink } from '../../runtime/common/app-links.ts';
 import { logUnless, settleAll } from '../../runtime/common/log.ts';
+import type { Emulated } from '../../runtime/protocol/emulation-link.ts';
 import { attach, type CdpEvent, cdpOn, type DebuggerUser, detach, followFrames } from './cdp.ts';
+import { applyEmulation } from './emulation.ts';
 import type { Fence } from './fence.ts';
 import type { Chooser, Dialog, Happening } from './happenings.ts';
 import type { Broker } from './link.ts';
@@ -37,6 +39,10 @@ export class Control implements DebuggerUser {
   chromeQuestion: string | undefined;
   /** A live view has the screencast, and needs the tab focused even while the person has it. */
   watched = false;
+  /** Reins itself is printing the page, which opens no dialog. */
+  isPrintingToFile = false;
+  /** In force while the agent has the tab, and so again once the person gives it back. */
+  emulated: Emulated | undefined;
   readonly #tab: ControlledTab;
   #casting = false;
   #appLinkAt = Number.NEGATIVE_INFINITY;
@@ -52,7 +58,7 @@ export class Control implements DebuggerUser {
 
   /** The print dialog stops the page as a JavaScript dialog does, but only the page itself tells of it. */
   notePrinting(open: boolean): void {
-    if (open && !this.dialog) {
+    if (open && !this.dialog && !this.isPrintingToFile) {
       this.dialog = { type: 'print', message: '' };
       this.#tab.happened.emit({ kind: 'dialog', ...this.dialog });
     } else if (!open && this.dialog?.type === 'print') {
@@ -72,6 +78,13 @@ export class Control implements DebuggerUser {
     await Promise.race([inspected.then(() => (this.crashed ? undefined : answered)), pause(FIRST_ANSWER_MS)]);
   }
 
+  async emulate(emulated: Emulated): Promise<void> {
+    this.emulated = emulated;
+    const { id } = this.#tab;
+    const inFrames = [...this.sessions].map((session) => applyEmulation(id, emulated, session));
+    await Promise.all([applyEmulation(id, emulated), settleAll(inFrames, 'pageGone', 'emulate in a frame')]);
+  }
+
   async giveUp(): Promise<void> {
     const cdp = cdpOn(this.#tab.id);
     // Another user may keep the debugger on, so these are undone by hand.
@@ -83,6 +96,7 @@ export class Control implements DebuggerUser {
         ...[undefined, ...this.sessions].map((session) =>
           cdp('Page.setInterceptFileChooserDialog', { enabled: false }, session),
         ),
+        ...[undefined, ...this.sessions].map((session) => this.emulated && applyEmulation(this.#tab.id, {}, session)),
       ],
       ['pageGone', 'offLimits'],
       'put the tab back as it was',
@@ -190,6 +204,7 @@ export class Control implements DebuggerUser {
       cdp('Emulation.setFocusEmulationEnabled', { enabled: true }, session),
       cdp('Page.setInterceptFileChooserDialog', { enabled: true }, session),
       followFrames(this.#tab.id, session),
+      this.emulated && applyEmulation(this.#tab.id, this.emulated, session),
     ]);
   }
 

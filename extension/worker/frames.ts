@@ -70,6 +70,12 @@ export class Frames {
     if (known) return known;
     const unplaced = (await this.all()).filter((frame) => frame.parent === parent && frame.slot === undefined);
     if (unplaced.length === 0) return undefined;
+    const address = await parent.call('addressIfEmbed', slot);
+    if (address !== null) {
+      const embedded = unplaced.find(({ url }) => url === address);
+      if (embedded) embedded.slot = slot;
+      return embedded;
+    }
     const token = crypto.randomUUID();
     const { promise: answered, resolve } = Promise.withResolvers<Frame>();
     const stop = this.#tab.notices.on((notice, frame) => {

@@ -3,7 +3,7 @@ import * as z from 'zod';
 /** A frame that a look at the page had to leave out. */
 export const UnreadFrame = z.object({
   site: z.string().optional(),
-  why: z.enum(['not allowed', 'not loaded', 'not answering', 'not reached in time', "a PDF in Chrome's viewer"]),
+  why: z.enum(['not allowed', 'not loaded', 'not answering', 'not reached in time', 'a PDF, which browser_read reads']),
 });
 export type UnreadFrame = z.infer<typeof UnreadFrame>;
 

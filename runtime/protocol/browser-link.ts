@@ -4,7 +4,9 @@ import { actingMethods } from './acting-link.ts';
 import { AccessMode } from './client-link.ts';
 import { companionBrokerForWorker, companionWorkerForBroker } from './companion-link.ts';
 import { developerMethods, developerNotices, unleasedDeveloperMethods } from './developer-link.ts';
+import { emulationMethods } from './emulation-link.ts';
 import { ownWorkerMethods, viewNotices } from './own-link.ts';
+import { pdfMethods } from './pdf-link.ts';
 import { personBrokerForWorker, personWorkerForBroker } from './person-link.ts';
 import { Answer, Language, Question } from './question.ts';
 import { seeingMethods } from './seeing-link.ts';
@@ -33,7 +35,13 @@ const lease = z.string();
 const chromeTab = z.number();
 
 /** Commands on a leased tab. Each carries a permit. */
-export const tabMethods = { ...actingMethods, ...seeingMethods, ...developerMethods };
+export const tabMethods = {
+  ...actingMethods,
+  ...seeingMethods,
+  ...developerMethods,
+  ...pdfMethods,
+  ...emulationMethods,
+};
 
 /** What the extension's worker serves to the broker. */
 export const workerForBroker = {

@@ -4,7 +4,7 @@ import { Finding, Ready, Withheld } from './acting-link.ts';
 import { Permit, Target } from './target.ts';
 
 /** The actions that are no input step. */
-export type TaskKind = 'evaluate' | 'evaluate_write' | 'capture' | 'save' | 'devtools';
+export type TaskKind = 'evaluate' | 'evaluate_write' | 'capture' | 'save' | 'print' | 'emulate' | 'devtools';
 
 export const KEPT_REQUESTS = 500;
 export const MAX_BODY_CHARS = 1_000_000;
@@ -61,7 +61,7 @@ export const Medium = z.object({
 });
 export type Medium = z.infer<typeof Medium>;
 
-const Chunk = z.object({ base64: z.string(), done: z.boolean() });
+export const Chunk = z.object({ base64: z.string(), done: z.boolean() });
 const script = { permit: Permit, target: Target.optional(), frame: Target.optional() };
 
 /** Commands on a leased tab. */

@@ -2,6 +2,7 @@
 export { run as browser_act } from './act/act.ts';
 export { run as browser_capture } from './capture/capture.ts';
 export { run as browser_devtools } from './devtools/devtools.ts';
+export { run as browser_emulate } from './emulate/emulate.ts';
 export { run as browser_evaluate } from './evaluate.ts';
 export { run as browser_files } from './files/files.ts';
 export { run as browser_handoff } from './handoff.ts';

@@ -8,7 +8,7 @@ import type { Words } from './dsh-text.ts';
 import { type Supplied, usePolling } from './frame.tsx';
 import { Links } from './links.tsx';
 
-const OPTIONS = ['evaluate', 'capture', 'login', 'devtools'] as const;
+const OPTIONS = ['evaluate', 'capture', 'login', 'devtools', 'emulate'] as const;
 
 function Field({ text, control }: { text: (string | undefined)[]; control(id: string): ReactNode }): ReactNode {
   const id = useId();

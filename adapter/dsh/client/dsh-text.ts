@@ -49,6 +49,7 @@ const english = {
     capture: ['Capture', 'Record network requests and the console.'],
     login: ['Sign-ins', "Save and reuse sign-ins in the agent's own browser."],
     devtools: ['DevTools', 'Performance traces and audits.'],
+    emulate: ['Emulate', 'Show a tab as on a phone, or in another size, theme or language.'],
   },
   pin: ['Browser profile', 'Conversations use only this one. Name a profile in its Reins popup to list it here.'],
   anyProfile: 'Any',
@@ -97,6 +98,7 @@ const english = {
     capture: 'Capture',
     login: 'Sign-in',
     devtools: 'DevTools',
+    emulate: 'Emulate',
   },
 };
 export type Words = typeof english;
@@ -144,6 +146,7 @@ const chinese: Words = {
     capture: ['抓包', '记录网络请求和控制台。'],
     login: ['登录状态', '在智能体自己的浏览器中保存并复用登录状态。'],
     devtools: ['开发者工具', '性能跟踪与审计。'],
+    emulate: ['设备模拟', '以手机或其他尺寸、主题、语言显示标签页。'],
   },
   pageChars: ['共享的字符数', '100 到 1,000,000。'],
   optional: '可选工具',
@@ -192,6 +195,7 @@ const chinese: Words = {
     capture: '抓包',
     login: '登录状态',
     devtools: '开发者工具',
+    emulate: '设备模拟',
   },
 };
 

@@ -1,7 +1,9 @@
+import { environment } from './environment.ts';
 import { extract } from './extract.ts';
 import { awaitReveal, hidesEverything } from './hidden-root.ts';
 import { look } from './look.ts';
 import { markdown } from './markdown.ts';
+import { hideForPrint, pdfAddressOf } from './pdf.ts';
 import { search } from './search.ts';
 import { boxToCapture, frameBoxes, liftVeils, mainCanvas, setScene, veilFrames } from './shot.ts';
 import { shows } from './shows.ts';
@@ -21,4 +23,7 @@ export const seeingApi = {
   liftVeils,
   boxToCapture,
   mainCanvas,
+  pdfAddressOf,
+  hideForPrint: asRead(hideForPrint),
+  environment,
 };

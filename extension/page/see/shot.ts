@@ -44,8 +44,8 @@ const VEIL_MS = 20_000;
 let veils: Animation[] = [];
 
 /** An animation hides an element with no change to the DOM that the page could react to. */
-function veil(element: Element): void {
-  veils.push(element.animate({ opacity: [0, 0] }, VEIL_MS));
+export function veil(element: Element, style: PropertyIndexedKeyframes = { opacity: [0, 0] }): void {
+  veils.push(element.animate(style, VEIL_MS));
 }
 
 export function liftVeils(): void {
@@ -88,7 +88,7 @@ export function setScene({ whole, labels }: { whole: boolean; labels: boolean })
   return scene;
 }
 
-function showsSecret({ node, masked, role }: Item): boolean {
+export function showsSecret({ node, masked, role }: Item): boolean {
   if (masked || !role || !(node instanceof Element)) return Boolean(masked);
   return !node.matches('input[type=password]') && Boolean(shownValueOf(node)?.includes(MASK));
 }
@@ -121,7 +121,7 @@ function doubtAbout(frame: Element): string | undefined {
 /** Hides frames for the length of a capture, in case they move during it. False if the page's style prevails. */
 export function veilFrames(slots: number[]): boolean {
   const frames = embedded().filter((element) => slots.includes(slotFor(element)));
-  frames.forEach(veil);
+  for (const frame of frames) veil(frame);
   return frames.every((frame) => getComputedStyle(frame).opacity === '0');
 }
 

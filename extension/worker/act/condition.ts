@@ -7,7 +7,7 @@ import type { Target } from '../../../runtime/protocol/target.ts';
 import type { Frame } from '../frame.ts';
 import type { LeasedTab } from '../leased-tab.ts';
 import { bestMatches, locate } from '../locate.ts';
-import { inSubframes } from '../see/subframes.ts';
+import { inSubframes, showsPdf } from '../see/subframes.ts';
 import { pause } from '../signal.ts';
 import { DocumentGone } from '../withholding.ts';
 
@@ -17,6 +17,8 @@ export interface ConditionStatus {
   unmet: Phrase | null;
   /** For text that is gone: the frames in which it could not be looked for. */
   caveat?: string;
+  /** It could not be checked, and waiting will not change that. */
+  isUnknown?: true;
 }
 
 interface Presence {
@@ -77,6 +79,8 @@ async function check(tab: LeasedTab, { text, gone, url, target, load }: Conditio
   if ((load || gone) && (await top.call('hidesEverything'))) {
     return { unmet: ['the page is still loading, and keeps its content hidden'] };
   }
+  if ((text || gone) && (await showsPdf(top)))
+    return { unmet: ['the tab shows a PDF, whose text only browser_read can look at'], isUnknown: true };
   if (text) {
     const presence = await presenceOfText(top, text);
     if (!presence.shown) return notShown(quote(text, 60), presence);
@@ -108,7 +112,7 @@ export async function waitFor(
   const deadline = performance.now() + timeoutMs;
   for (let gap = 10; ; gap = Math.min(2 * gap, 100)) {
     const status = await statusOf(tab, condition);
-    if (!status.unmet || performance.now() >= deadline) return status;
+    if (!status.unmet || status.isUnknown || performance.now() >= deadline) return status;
     await pause(Math.min(gap, deadline - performance.now()));
     signal.throwIfAborted();
     tab.requireHeld();

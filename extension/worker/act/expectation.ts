@@ -47,11 +47,14 @@ export async function withExpectation(
   // The step rests on a fill that did not last, so nothing that follows from it is what was meant.
   if (found.undid) return found;
   const { timeoutMs = EXPECT_MS, ...condition } = expect;
-  const { unmet, caveat } = await waitFor(tab, condition, timeoutMs, signal).catch((error): ConditionStatus => {
-    if (error instanceof Refusal && (error.code === 'DIALOG_OPEN' || error.code === 'ORIGIN_DENIED'))
-      return { unmet: ['the page cannot be read'] };
-    throw error;
-  });
+  const { unmet, caveat, isUnknown } = await waitFor(tab, condition, timeoutMs, signal).catch(
+    (error): ConditionStatus => {
+      if (error instanceof Refusal && (error.code === 'DIALOG_OPEN' || error.code === 'ORIGIN_DENIED'))
+        return { unmet: ['the page cannot be read'] };
+      throw error;
+    },
+  );
+  if (unmet && isUnknown) return { ...found, detail: [...found.detail, '; expect was not checked: ', ...unmet] };
   if (unmet) return mismatch('expect', 'expect was not met: ', ...unmet, '; ', ...found.detail);
   if (heldBefore) return { ...found, detail: [...found.detail, '; expect already held before the step'] };
 

@@ -146,6 +146,6 @@ function requireStill(before: Blackout[], after: Blackout[]): void {
   if (moved) throw uncertain(moved.origin, 'it moved during the capture');
 }
 
-async function liftVeils(frames: Frame[]): Promise<void> {
+export async function liftVeils(frames: Frame[]): Promise<void> {
   await Promise.all(frames.filter(({ allowed }) => allowed).map((each) => orNothing(each.call('liftVeils'), 1000)));
 }

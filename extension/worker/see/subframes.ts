@@ -14,6 +14,15 @@ const AT_ONCE = 8;
 const START_WITHIN_MS = 10_000;
 const PING_MS = 500;
 
+const pdfDocuments = new WeakMap<Frame, boolean>();
+
+/** A document's type never changes, so each is asked once. */
+export async function showsPdf(frame: Frame): Promise<boolean> {
+  const isPdf = pdfDocuments.get(frame) ?? (await frame.call('showsPdf'));
+  pdfDocuments.set(frame, isPdf);
+  return isPdf;
+}
+
 /** Does some work in each of a document's frames, and accounts for every one of them. */
 export function inSubframes<Value>(
   parent: Frame,
@@ -27,13 +36,14 @@ export function inSubframes<Value>(
 
   return pLimit(AT_ONCE).map(slots, async (slot, index): Promise<FrameResult<Value>> => {
     if (performance.now() > deadline) return { unread: { why: 'not reached in time' } };
+    // Chrome's viewer is the one frame of such a document, and never answers.
+    if (await showsPdf(parent)) return { unread: { why: 'a PDF, which browser_read reads' } };
     const frame = await childAt(parent.tab, parent, slot);
     if (!frame) return identifyAgain(slot, index);
     return workIn(frame, index);
   });
 
   async function identifyAgain(slot: number, index: number): Promise<FrameResult<Value>> {
-    if (await parent.call('showsPdf')) return { unread: { why: "a PDF in Chrome's viewer" } };
     if (await hasSilentChild(parent)) return { unread: { why: 'not answering' } };
     const frame = await childAt(parent.tab, parent, slot);
     return frame ? workIn(frame, index) : { unread: { why: 'not loaded' } };

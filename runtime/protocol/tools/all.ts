@@ -2,6 +2,7 @@
 export { tool as browser_act } from './act.ts';
 export { tool as browser_capture } from './capture.ts';
 export { tool as browser_devtools } from './devtools.ts';
+export { tool as browser_emulate } from './emulate.ts';
 export { tool as browser_evaluate } from './evaluate.ts';
 export { tool as browser_files } from './files.ts';
 export { tool as browser_handoff } from './handoff.ts';

@@ -9,6 +9,7 @@ import { quote } from '../../common/quote.ts';
 import { Refusal } from '../../common/refusal.ts';
 import { sizeInWords } from '../../common/size.ts';
 import type { Medium } from '../../protocol/developer-link.ts';
+import type { Fetched } from '../shared/page-fetch.ts';
 import { extensionFor, place, stemOf } from './file-names.ts';
 import { joinTracks } from './join.ts';
 import type { Piece } from './manifest.ts';
@@ -18,14 +19,6 @@ const MAX_PLAYLIST_BYTES = 10_000_000;
 const KEY_BYTES = 16;
 /** Requests opened before their turn, which hides the wait for each one's first byte. */
 const OPENED_AHEAD = 3;
-
-export interface Fetched {
-  status: number;
-  url: string;
-  type: string;
-  bytes?: number;
-  body: AsyncIterable<Uint8Array>;
-}
 
 export interface Download {
   medium: Pick<Medium, 'url' | 'kind'>;

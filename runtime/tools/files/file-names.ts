@@ -35,9 +35,14 @@ export function extensionFor(url: string, contentType: string): string {
 
 export const stemOf = (url: string): string => lastSegment(url).replace(/\.\w{1,5}$/, '');
 
-/** Moves a finished file into the folder, under a name that stays inside it and that no file has yet. */
-export function place(file: string, folder: string, wanted: string, extension: string): Promise<string> {
+/** A page's words as a file's name that stays inside its folder. It may be empty. */
+export function safeStem(wanted: string): string {
   const clipped = [...maskKnown(wanted, '_')].slice(0, MAX_STEM).join('');
-  const stem = filenamify(clipped, { replacement: '_' }).replace(/^[\s._-]+/, '') || 'media';
+  return filenamify(clipped, { replacement: '_' }).replace(/^[\s._-]+/, '');
+}
+
+/** Moves a finished file into the folder, under a name that no file has yet. */
+export function place(file: string, folder: string, wanted: string, extension: string): Promise<string> {
+  const stem = safeStem(wanted) || 'media';
   return moveToFreeName(file, join(folder, stem + extension));
 }

@@ -1,7 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { maskUrl } from '../../common/mask.ts';
-import { refuseIfForbidden } from '../../common/origin.ts';
 import { quote } from '../../common/quote.ts';
 import { Refusal } from '../../common/refusal.ts';
 import { sizeInWords } from '../../common/size.ts';
@@ -9,9 +8,9 @@ import { readSettings } from '../../policy/settings.ts';
 import type { Finding, Withheld } from '../../protocol/acting-link.ts';
 import type { Medium } from '../../protocol/developer-link.ts';
 import type { LeasedTab } from '../shared/leased-tab.ts';
+import { PageFetcher } from '../shared/page-fetch.ts';
 import type { StepReport } from '../shared/reply.ts';
 import { done, runTask, withheld } from '../shared/task.ts';
-import type { Download, Fetched } from './download.ts';
 import { drmRefusal } from './manifest.ts';
 import { byProminence, isAdOrBeacon, isStream, parentStreamOf } from './ranking.ts';
 
@@ -60,34 +59,18 @@ export async function listMedia(tab: LeasedTab, all: boolean): Promise<string[]>
   return left > 0 ? [...lines, `(${left} more: ${which})`] : lines;
 }
 
-/** Requests go through the page that had the item, so they carry its cookies and can reach no more than it can. */
-function fetcherFor(tab: LeasedTab, medium: Medium, open: Set<string>, signal: AbortSignal): Download['fetch'] {
-  return async (url: string, range?: string): Promise<Fetched> => {
-    if (!/^(blob|data):/.test(url)) refuseIfForbidden(url, tab.call.access.rules.guardedPorts);
-    const shown = url === medium.url && !isStream(medium);
-    const { transfer, ...head } = await tab.send(
-      'media.open',
-      { document: medium.document, url, range, shown },
-      signal,
-    );
-    open.add(transfer);
-    async function* body(): AsyncGenerator<Uint8Array> {
-      for (let ended = false; !ended; ) {
-        const chunk = await tab.send('media.read', { transfer }, signal);
-        ended = chunk.done;
-        yield Buffer.from(chunk.base64, 'base64');
-      }
-      open.delete(transfer);
-    }
-    return { ...head, body: body() };
-  };
+/** How a failure to save a file ends its action. */
+export function notSaved(error: unknown): Finding | Withheld {
+  const refusal = Refusal.from(error);
+  if (refusal.code !== 'UNAVAILABLE') return withheld(refusal);
+  return { finding: 'mismatch', evidence: 'error', detail: [`${refusal.message} Nothing was saved.`] };
 }
 
 async function download(tab: LeasedTab, medium: Medium, cancelled: AbortSignal): Promise<Finding | Withheld> {
   const { call, lease } = tab;
   const over = new AbortController();
   const signal = AbortSignal.any([cancelled, over.signal]);
-  const open = new Set<string>();
+  using fetcher = new PageFetcher(tab, signal);
   let toldAt = 0;
   try {
     // A playlist names its DRM system, which a player does not.
@@ -102,7 +85,8 @@ async function download(tab: LeasedTab, medium: Medium, cancelled: AbortSignal):
       signal,
       title: lease.url.endsWith(lease.title) ? '' : lease.title,
       folder: readSettings(call.access.home).downloadFolder ?? join(call.access.home, 'downloads'),
-      fetch: fetcherFor(tab, medium, open, signal),
+      fetch: (url, range) =>
+        fetcher.fetch({ document: medium.document, url, range, shown: url === medium.url && !isStream(medium) }),
       progress(message) {
         if (Date.now() - toldAt < PROGRESS_MS) return;
         toldAt = Date.now();
@@ -114,12 +98,9 @@ async function download(tab: LeasedTab, medium: Medium, cancelled: AbortSignal):
     });
     return done('file', `${quote(path, 1000)} ${sizeInWords(bytes)}${seconds ? `, ${seconds.toFixed(1)} s` : ''}`);
   } catch (error) {
-    const refusal = Refusal.from(error);
-    if (refusal.code !== 'UNAVAILABLE') return withheld(refusal);
-    return { finding: 'mismatch', evidence: 'error', detail: [`${refusal.message} Nothing was saved.`] };
+    return notSaved(error);
   } finally {
     over.abort();
-    for (const transfer of open) lease.connection.peer.notify('media.close', { transfer });
   }
 }
 
