@@ -16,9 +16,8 @@ const FORM = `<title>Order</title><label>Name <input></label><label>Town <input>
   <label><input type="checkbox"> Gift wrap</label>
   <button onclick="fetch('/orders', { method: 'POST' }).then(() => this.after('Thank you'))">Save</button>`;
 const SAVE = { action: 'click', target: 'role=button "Save"' };
-const NAME = { action: 'fill', target: 'role=textbox "Name"', value: 'Ada' };
 const STEPS = [
-  NAME,
+  { action: 'fill', target: 'role=textbox "Name"', value: 'Ada' },
   { action: 'fill', target: 'role=textbox "Town"', value: 'Leeds' },
   { action: 'check', target: 'role=checkbox "Gift wrap"' },
   SAVE,
@@ -31,8 +30,8 @@ let orders = 0;
 site.route('/orders', (_, response) => response.end(String(++orders)));
 agent.answer = 'always';
 
-async function save(name, steps) {
-  await agent.call('browser_tabs', { action: 'open', url });
+async function save(name, steps, start = url) {
+  await agent.call('browser_tabs', { action: 'open', url: start });
   await agent.act(...steps);
   const saved = await agent.call('browser_routine', { action: 'save', name, inputs: { name: 'Ada' } });
   if (!saved.startsWith('Saved')) throw new Error(saved);
@@ -69,7 +68,7 @@ async function speed() {
 const residentMegabytes = ({ pid }) => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)])) / 1024;
 
 async function memory() {
-  await save('short', [NAME, SAVE]);
+  await save('short', [SAVE], `${url}?name=Ada`);
   await agent.endTurn();
   const sheet = join(stack.scratch(), 'rows.csv');
   writeFileSync(sheet, ['name', ...Array.from({ length: ROWS }, (_, index) => `Person ${index}`)].join('\n'));
