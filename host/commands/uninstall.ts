@@ -7,7 +7,7 @@ import { shutDownBroker } from '../with-broker.ts';
 
 /** What Reins saves in its home. REINS_HOME may name a directory that holds other things, and those must stay. */
 const SAVED =
-  /^(journal|stops|run|screenshots|downloads|devtools|browser|secrets-used|vault(\..+)?|(settings|numbering(-copy)?|site-memory)\.json|broker\..+)$/;
+  /^(journal|stops|routines|routine-state|run|screenshots|downloads|devtools|browser|secrets-used|vault(\..+)?|(settings|numbering(-copy)?|site-memory)\.json|broker\..+)$/;
 
 export async function run(options: { purge?: true }): Promise<void> {
   const home = reinsHome();
