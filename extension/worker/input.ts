@@ -1,5 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
-import { type Chord, type Key, keyFor, MODIFIER_BITS, type Modifier } from '../../runtime/common/keys.ts';
+import { chordEvents } from '../../runtime/common/key-events.ts';
+import type { Chord } from '../../runtime/common/keys.ts';
 import { reportedToCaller, settleAll } from '../../runtime/common/log.ts';
 import { POINTER_MARK, type Point } from '../../runtime/protocol/page-link.ts';
 import { cdpOn } from './cdp.ts';
@@ -11,20 +12,6 @@ const REPORT_MS = { key: 1000, wheel: 3000 };
 const BUTTONS = { left: 1, right: 2 };
 
 export const isMac = navigator.userAgent.includes('Mac OS');
-
-/** On a Mac these chords are the menu's doing, so Chrome must be told what they mean. */
-const MAC_COMMANDS: Record<string, string> = {
-  'Meta+KeyA': 'selectAll',
-  'Meta+KeyZ': 'undo',
-  'Meta+Shift+KeyZ': 'redo',
-  'Meta+ArrowLeft': 'moveToBeginningOfLine',
-  'Meta+ArrowRight': 'moveToEndOfLine',
-  'Meta+ArrowUp': 'moveToBeginningOfDocument',
-  'Meta+ArrowDown': 'moveToEndOfDocument',
-  'Alt+ArrowLeft': 'moveWordLeft',
-  'Alt+ArrowRight': 'moveWordRight',
-  'Alt+Backspace': 'deleteWordBackward',
-};
 
 /** All input to a tab leaves from here, and the fence is checked just before each event. */
 export class Input {
@@ -134,31 +121,14 @@ export class Input {
   }
 
   /** Every key of a chord goes down and up in one burst, so that none is ever left down. */
-  async press({ modifiers, key }: Chord): Promise<void> {
+  async press(chord: Chord): Promise<void> {
     this.count();
-    const bitsOf = (held: Modifier[]): number => held.reduce((bits, name) => bits | MODIFIER_BITS[name], 0);
-    const command = isMac ? MAC_COMMANDS[[...modifiers.toSorted(), key.code].join('+')] : undefined;
-    const types = modifiers.every((name) => name === 'Shift');
-    const keys = [...modifiers.map((name) => keyFor(name) as Key), types ? key : { ...key, text: undefined }];
-    const bits = (index: number): number => bitsOf(modifiers.slice(0, index)) | (key.shifted ? MODIFIER_BITS.Shift : 0);
-    const event = ({ key: name, code, keyCode }: Key) => ({ key: name, code, windowsVirtualKeyCode: keyCode });
-    const downs = keys.map((each, index) =>
-      this.#expect(`key ${each.key}`, REPORT_MS.key, () =>
-        this.#tab.cdp('Input.dispatchKeyEvent', {
-          ...event(each),
-          type: each.text ? 'keyDown' : 'rawKeyDown',
-          text: each.text,
-          modifiers: bits(index + 1),
-          commands: command && index === modifiers.length ? [command] : [],
-        }),
-      ),
-    );
-    const ups = [...keys.entries()]
-      .reverse()
-      .map(([index, each]) =>
-        this.#tab.cdp('Input.dispatchKeyEvent', { ...event(each), type: 'keyUp', modifiers: bits(index) }),
-      );
-    await Promise.all([...downs, ...ups]);
+    const { downs, ups } = chordEvents(chord, isMac);
+    const send = (event: Protocol.Input.DispatchKeyEventRequest) => this.#tab.cdp('Input.dispatchKeyEvent', event);
+    await Promise.all([
+      ...downs.map((event) => this.#expect(`key ${event.key}`, REPORT_MS.key, () => send(event))),
+      ...ups.map(send),
+    ]);
   }
 
   async insert(text: string): Promise<void> {

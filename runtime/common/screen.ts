@@ -1,14 +1,13 @@
 // What a live view means in DevTools terms. The broker runs it on the agent's own browser, the worker on a leased tab.
 import * as z from 'zod';
+import { macCommands } from './key-events.ts';
+import { MODIFIER_BITS } from './keys.ts';
 import { logUnless } from './log.ts';
 import { PageControls, type Picture, type ViewInput } from './view-data.ts';
 
 const QUALITY = 70;
 const MAX_PIXELS = 1600;
-const META = 4;
 const MOUSE = { press: 'mousePressed', release: 'mouseReleased', move: 'mouseMoved' };
-/** On macOS these are the menu's work, so the keys alone would do nothing. */
-const MENU_COMMANDS: Record<string, string> = { KeyA: 'selectAll', KeyZ: 'undo', KeyX: 'cut' };
 
 const Frame = z.object({
   data: z.string(),
@@ -44,6 +43,11 @@ export function latestOnly<Value>(send: (value: Value) => Promise<unknown>): (va
     waiting = value;
     if (!sending) void drain();
   };
+}
+
+/** Here the keys are the person's own, so they may cut to their clipboard. */
+function commandsFor(modifiers: number, code: string): string[] {
+  return modifiers === MODIFIER_BITS.Meta && code === 'KeyX' ? ['cut'] : macCommands(modifiers, code);
 }
 
 export class Screen {
@@ -92,7 +96,7 @@ export class Screen {
       case 'keyup': {
         const { kind, key, code, keyCode, text, modifiers } = input;
         const type = kind === 'keyup' ? 'keyUp' : text ? 'keyDown' : 'rawKeyDown';
-        const commands = kind === 'keydown' && modifiers === META ? [MENU_COMMANDS[code] ?? []].flat() : [];
+        const commands = kind === 'keydown' ? commandsFor(modifiers, code) : [];
         return [
           'Input.dispatchKeyEvent',
           { type, key, code, text, modifiers, commands, windowsVirtualKeyCode: keyCode },

@@ -1,5 +1,6 @@
 // Dates, ranges and native lists take no inserted text, and their popups take no input from us. So one real arrow
 // key makes the control announce a change, and the wanted value is put in just before the page hears of it.
+import { keysForClosedList } from '../../../runtime/common/key-events.ts';
 import { quote } from '../../../runtime/common/quote.ts';
 import { type Conclusion, judgeState, type Reading } from '../effects/verdict.ts';
 import { focusLost, hasFocus, takeFocus } from '../focus.ts';
@@ -131,16 +132,20 @@ export function armList(id: number, labels: string[]): KeyStepping {
     const shown = [...current().selectedOptions].map(({ label }) => quote(label, 60)).join(', ') || 'nothing';
     return { holds, detail: [`${shown} is selected${holds ? '' : ', not what was asked'}`] };
   };
-  // On a Mac the arrows open the popup, so a letter stands in.
-  const key = navigator.platform.startsWith('Mac') && !list.multiple ? wanted[0]?.label[0] : undefined;
+  // The key may choose any option, since the wanted one is put in afterwards.
+  const choosable = [...wanted, ...list.options].filter((option) => !option.hidden && !option.matches(':disabled'));
+  const isMacPopup = navigator.platform.startsWith('Mac') && !list.multiple && list.size <= 1;
   return armKeyStep(
     'select',
     { element: list, prime: choose([]), set: choose(wanted), restore: choose(before), read },
-    [key ?? 'ArrowDown'],
+    keysForClosedList(
+      choosable.map(({ label }) => label),
+      isMacPopup,
+    ),
   );
 }
 
-/** A colour well has no key that changes it, so its events are made here. */
+/** No key changes a colour well, or a list of emoji on a Mac, so their events are made here. */
 export function announceWithoutKey(): void {
   if (!stepping) return;
   arrive(armedWatch());
