@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { isObject } from '../../runtime/client/slips.ts';
 import { type ToolOption as OptionName, ToolName, tools } from '../../runtime/protocol/tools/tools.ts';
 
 const inOrder = ToolName.options.toSorted((one, other) => tools[one].order - tools[other].order);
@@ -24,9 +25,18 @@ function inputSchemaOf(name: ToolName): ToolDefinition['inputSchema'] {
     override: ({ jsonSchema }) => {
       delete jsonSchema.minLength;
       delete jsonSchema.maxLength;
+      // Not every model API knows this keyword.
+      delete jsonSchema.propertyNames;
     },
   });
-  return { ...schema, type: 'object' };
+  return { ...JSON.parse(JSON.stringify(schema), withOneType), type: 'object' };
+}
+
+/** Gemini's API rejects a `type` that is a list, and takes the same as `anyOf`. */
+function withOneType(_key: string, value: unknown): unknown {
+  if (!isObject(value) || !Array.isArray(value.type)) return value;
+  const { type: types, ...rest } = value;
+  return { ...rest, anyOf: types.map((type) => ({ type })) };
 }
 
 export function optionOf(name: string): ToolOption | undefined {

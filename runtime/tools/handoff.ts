@@ -1,3 +1,4 @@
+import { PATIENCE_MS } from '../../machines/question.ts';
 import type { Lease } from '../browsers/shared/leases.ts';
 import type { ArgumentsOf } from '../protocol/tools/tools.ts';
 import { readableTab } from './observe/look.ts';
@@ -5,8 +6,8 @@ import type { Call } from './shared/call.ts';
 import { jobOf, noteDone } from './shared/job.ts';
 import { LeasedTab } from './shared/leased-tab.ts';
 import type { Reply } from './shared/reply.ts';
+import { withTimeLimit } from './shared/time-limit.ts';
 
-const LONGEST_WAIT_MS = 10 * 60_000;
 const SIGN_IN =
   /\b(?:sign|log)(?:ged|ed|ging|ing)?[ -]?(?:in|on)(?:to)?\b|authenticat|password|two-factor|2fa|登[录錄入]|anmeld/i;
 
@@ -22,7 +23,8 @@ export async function handOver(call: Call, lease: Lease, reason: string, wait: b
     call.system.send(lease.address, { type: 'handoff.requested' }, 'adapter');
     if (!handedOff()) throw lease.refusal;
   }
-  if (wait) await lease.waitWhile(handedOff, AbortSignal.any([call.signal, AbortSignal.timeout(LONGEST_WAIT_MS)]));
+  // The call ends before a client would cut it off. The handoff goes on, and another call can wait for it.
+  if (wait) await withTimeLimit(call.signal, PATIENCE_MS, (signal) => lease.waitWhile(handedOff, signal));
   if (handedOff()) return false;
   await readableTab(call, lease.tab);
   return true;

@@ -4,6 +4,7 @@ import { changesAfter, readableTab } from './observe/look.ts';
 import type { Call } from './shared/call.ts';
 import { noteDone } from './shared/job.ts';
 import type { Reply, StepReport } from './shared/reply.ts';
+import { withTimeLimit } from './shared/time-limit.ts';
 
 export const DEFAULT_WAIT_MS = 10_000;
 
@@ -12,8 +13,7 @@ export async function run(call: Call, args: ArgumentsOf<'browser_wait'>): Promis
   refuseIf(!(text || gone || url || target || load), 'Say what to wait for: text, gone, url, target or load.');
   const start = performance.now();
   const lease = await call.leaseOn(args.tab);
-  const patience = AbortSignal.any([call.signal, AbortSignal.timeout(Math.ceil(timeoutMs))]);
-  await lease.waitWhile(() => lease.is('blocked'), patience);
+  await withTimeLimit(call.signal, timeoutMs, (signal) => lease.waitWhile(() => lease.is('blocked'), signal));
   const tab = await readableTab(call, args.tab);
   const condition = { text, gone, url, load: Boolean(load), target: target ? tab.target(target) : undefined };
   const left = Math.max(0, start + timeoutMs - performance.now());

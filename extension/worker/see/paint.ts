@@ -1,9 +1,11 @@
 import type { Area, Shot } from '../../../runtime/protocol/seeing-link.ts';
 import { type Box, intersect } from '../../page/see/box.ts';
 
-/** The limits of the strictest reader of images, DSH. */
+/** DSH takes no larger image. */
 const MAX_SIDE = 2000;
-const MAX_BYTES = 3_400_000;
+/** Some MCP clients refuse a result over 1 MB, and base64 adds a third. */
+const MAX_BYTES = 700_000;
+const JPEG_QUALITIES = [0.8, 0.6, 0.4, 0.2, 0.1, 0.03];
 const GRID_SIDE = 32;
 const SAMPLES = 5;
 
@@ -98,9 +100,11 @@ export function asItIs(base64: string, { width, height }: Area): Shot['picture']
 }
 
 export async function encode(canvas: OffscreenCanvas): Promise<Shot['picture']> {
-  const png = await canvas.convertToBlob();
-  const mediaType = png.size <= MAX_BYTES ? 'image/png' : 'image/jpeg';
-  const blob = mediaType === 'image/png' ? png : await canvas.convertToBlob({ type: mediaType, quality: 0.75 });
+  let blob = await canvas.convertToBlob();
+  for (const quality of JPEG_QUALITIES) {
+    if (blob.size > MAX_BYTES) blob = await canvas.convertToBlob({ type: 'image/jpeg', quality });
+  }
+  const mediaType = blob.type === 'image/png' ? 'image/png' : 'image/jpeg';
   const reader = new FileReader();
   await new Promise((resolve) => {
     reader.onloadend = resolve;

@@ -13,6 +13,8 @@ import { type Answer, rank } from './rank.ts';
 const DEFAULT_CHARS = 8000;
 const SOONER_CHARS = 3000;
 const LARGE_CHARS = 20_000;
+/** Whatever `maxChars` says: some MCP clients refuse a result over 1 MB, and JSON adds escapes. */
+const MAX_BYTES = 800_000;
 const QUERY_BYTES = 2000;
 /** A shorter page gets a shorter answer. */
 const QUERY_SHARE = 0.07;
@@ -58,7 +60,9 @@ export async function readPage(
 }
 
 /** The start of a text, ending between blocks where it can, and a cursor to the rest. */
-function portion(tab: LeasedTab, text: string, notes: string[], limit: number, chosen: number | undefined): Reply {
+function portion(tab: LeasedTab, text: string, notes: string[], chars: number, chosen: number | undefined): Reply {
+  const asked = text.slice(0, chars);
+  const limit = bytesOf(asked) > MAX_BYTES ? clipBytes(asked, MAX_BYTES).length : chars;
   const head = [headerOf(tab), ...notes].join('\n');
   if (head.length + text.length < limit) return { lines: text.trim() ? [head, text.trimEnd()] : [head] };
   const room = Math.max(80, limit - head.length - CURSOR_CHARS);
