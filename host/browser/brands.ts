@@ -16,6 +16,8 @@ interface BrandFacts {
   linux: { commands: string[]; data: string };
   darwin: { app: string; data: string };
   win32: { program: string; data: string; roaming?: true; key: string };
+  /** Where an administrator sets its policies: a folder, a preference domain and a registry key. */
+  policies?: { linux: string; darwin: string; win32: string };
   /** Where this browser looks for native hosts in Chrome's place, whatever its own directory or key. */
   readsChromes?: NodeJS.Platform[];
   /** It looks for native hosts in the same place even when started with --user-data-dir. */
@@ -29,6 +31,7 @@ const BRANDS = {
     linux: { commands: ['google-chrome', 'google-chrome-stable'], data: 'google-chrome' },
     darwin: { app: 'Google Chrome', data: 'Google/Chrome' },
     win32: { program: 'Google/Chrome/Application/chrome.exe', data: 'Google/Chrome/User Data', key: 'Google\\Chrome' },
+    policies: { linux: '/etc/opt/chrome', darwin: 'com.google.Chrome', win32: 'Google\\Chrome' },
   },
   chromium: {
     title: 'Chromium',
@@ -36,6 +39,7 @@ const BRANDS = {
     linux: { commands: ['chromium', 'chromium-browser'], data: 'chromium' },
     darwin: { app: 'Chromium', data: 'Chromium' },
     win32: { program: 'Chromium/Application/chrome.exe', data: 'Chromium/User Data', key: 'Chromium' },
+    policies: { linux: '/etc/chromium', darwin: 'org.chromium.Chromium', win32: 'Chromium' },
   },
   edge: {
     title: 'Microsoft Edge',
@@ -47,6 +51,7 @@ const BRANDS = {
       data: 'Microsoft/Edge/User Data',
       key: 'Microsoft\\Edge',
     },
+    policies: { linux: '/etc/opt/edge', darwin: 'com.microsoft.Edge', win32: 'Microsoft\\Edge' },
   },
   brave: {
     title: 'Brave',
@@ -60,6 +65,7 @@ const BRANDS = {
     },
     readsChromes: ['darwin', 'win32'],
     ignoresProfile: true,
+    policies: { linux: '/etc/brave', darwin: 'com.brave.Browser', win32: 'BraveSoftware\\Brave' },
   },
   vivaldi: {
     title: 'Vivaldi',

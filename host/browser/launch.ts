@@ -48,6 +48,8 @@ export async function launchBrowser({
     '--disable-sync',
     '--window-size=1280,900',
     ...(headless ? ['--headless'] : []),
+    // From an administrator's terminal, Chrome and Edge would start again as new processes, without the pipe.
+    ...(process.platform === 'win32' ? ['--do-not-de-elevate', '--edge-skip-compat-layer-relaunch'] : []),
     // Chromium does not start as root with its sandbox on.
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
   ];

@@ -6,6 +6,7 @@ import { checkConnections } from '../doctor/connections.ts';
 import { type Finding, isBroken } from '../doctor/finding.ts';
 import { checkInstallation } from '../doctor/installation.ts';
 import { checkJournal } from '../doctor/journal.ts';
+import { checkPolicies } from '../doctor/policies.ts';
 import { checkRelay } from '../doctor/relay.ts';
 
 export async function run(options: { deep?: true; json?: true; bundle?: string }): Promise<void> {
@@ -30,5 +31,5 @@ async function checkThisMachine(home: string, deep: boolean): Promise<Finding[]>
   // First, because a broker that starts or takes a step makes the journal's folder anew.
   const journal = await checkJournal(home);
   const connections = await checkConnections(home, { mayStart, deep });
-  return [...installation, journal, ...connections];
+  return [...checkPolicies(home), ...installation, journal, ...connections];
 }

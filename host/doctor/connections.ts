@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { BrokerClient } from '../../runtime/client/broker-client.ts';
 import { brokerLog, brokerPidFile } from '../../runtime/client/home.ts';
+import { ELEVATED_BROKER } from '../../runtime/client/socket.ts';
 import { logUnless } from '../../runtime/common/log.ts';
 import { NoBroker } from '../../runtime/common/peer.ts';
 import { Refusal } from '../../runtime/common/refusal.ts';
@@ -75,7 +76,8 @@ function checkBrowsers({ browsers, rejected }: Status, home: string): Finding[] 
   if (findings.length > 0) return findings;
   const load = `switch on "Developer mode", press "Load unpacked" and choose ${extensionDirectory(home)}`;
   const fix = `Start your browser and open chrome://extensions. If Reins is there, switch it on and reload it. If not, ${load}`;
-  return [broken(name, 'No browser of yours is connected.', fix)];
+  const hint = process.platform === 'win32' ? `. ${ELEVATED_BROKER}` : '';
+  return [broken(name, 'No browser of yours is connected.', fix + hint)];
 }
 
 async function checkRoundTrip(client: BrokerClient, { browsers }: Status): Promise<Finding[]> {

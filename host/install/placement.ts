@@ -7,7 +7,7 @@ import { DIRECT_FILE } from '../../runtime/protocol/direct-link.ts';
 import { VERSION } from '../../runtime/protocol/version.ts';
 import { distFile } from '../package-files.ts';
 import { idOfExtension, readManifest } from './extension-manifest.ts';
-import { launcherName, launcherScript, stableNode } from './launcher.ts';
+import { launcherName, launcherScript, nodeOfLauncher, stableNode } from './launcher.ts';
 
 const HOST_SCRIPT = 'native-host.mjs';
 
@@ -36,8 +36,19 @@ export function placeExtension(home: string): string {
 export function placeHost(home: string): void {
   makePrivateDirectory(home);
   writeIfChanged(hostScript(home), readFileSync(distFile(HOST_SCRIPT)));
-  const script = launcherScript(process.platform, { node: stableNode(), script: hostScript(home), home });
+  placeLauncher(home, stableNode());
+}
+
+function placeLauncher(home: string, node: string): void {
+  const script = launcherScript(process.platform, { node, script: hostScript(home), home });
   writeIfChanged(launcherPath(home), Buffer.from(script), 0o700);
+}
+
+/** An upgrade or a version manager removes the Node that the launcher names. This process runs on one that is there. */
+function renewLauncher(home: string): void {
+  if (!existsSync(launcherPath(home))) return;
+  const node = nodeOfLauncher(readFileSync(launcherPath(home), 'utf8'));
+  if (node) placeLauncher(home, existsSync(node) ? node : stableNode());
 }
 
 /** Brings whatever is installed up to this release. It installs nothing new, and never goes back a version. */
@@ -45,6 +56,7 @@ export function refreshInstalled(home: string): void {
   if (isNewer(placedVersion(home) ?? '0', VERSION)) return;
   if (existsSync(extensionDirectory(home))) placeExtension(home);
   if (existsSync(hostDirectory(home))) writeIfChanged(hostScript(home), readFileSync(distFile(HOST_SCRIPT)));
+  renewLauncher(home);
 }
 
 /** The installed files that are missing, or differ from this release's. */

@@ -1,4 +1,5 @@
 // The native host. Chrome starts it for the extension; it relays frames to and from the broker, and reads none.
+import { existsSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import { reinsHome } from '../../runtime/client/home.ts';
@@ -23,6 +24,8 @@ readMessages(stdin, (json) => broker?.write(Buffer.concat([json, NEWLINE])));
 writeNotice(stdout, { host: 'hello', protocol: PROTOCOL, version: VERSION, own: process.env.REINS_OWN_LAUNCH });
 
 for (; ; await delay(RECONNECT_MS)) {
+  // Reins was uninstalled, and Windows may not delete the host's folder while this runs.
+  if (!existsSync(new URL(import.meta.url))) process.exit();
   const socket = await connectToBroker(home).catch(() => undefined);
   if (!socket) continue;
   broker = socket;

@@ -8,6 +8,11 @@ import { pipeKeyPath, provesKey, readPipeKey } from './pipe-key.ts';
 /** macOS allows 103 bytes, and a starting broker needs a few for the suffix of its temporary name. */
 const MAX_SOCKET_PATH_BYTES = 92;
 
+/** Opening the pipe to ordinary programs would open it to every user. */
+export const ELEVATED_BROKER =
+  "A broker that was started from an administrator's terminal admits neither the browser nor ordinary programs. " +
+  'End it there (`reins status` gives its process id), and start your agent from an ordinary terminal.';
+
 export function socketPath(home: string, platform: NodeJS.Platform = process.platform): string {
   const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 24);
   if (platform === 'win32') return `\\\\.\\pipe\\reins-${digest(readPipeKey(home) ?? home.toLowerCase())}`;
@@ -39,7 +44,10 @@ export async function connectToBroker(home: string): Promise<Socket> {
   if (process.platform !== 'win32') return openSocket(socketPath(home));
   const key = readPipeKey(home);
   if (!key) throw Object.assign(new Error('No broker has run in this home.'), { code: 'ENOENT' });
-  const socket = await openSocket(socketPath(home));
+  const socket = await openSocket(socketPath(home)).catch((cause: NodeJS.ErrnoException) => {
+    if (cause.code !== 'EPERM') throw cause;
+    throw new Error(`The broker's pipe refused this program. ${ELEVATED_BROKER}`, { cause });
+  });
   if (await provesKey(socket, key)) return socket;
   socket.destroy();
   throw new Error(

@@ -7,16 +7,20 @@ const TAB_CLOSED = `The tab has closed. ${LIST_TABS}`;
 const DETACHED = `Reins lost its connection to the tab. ${LIST_TABS}`;
 const PAGE_CHANGED = `The page changed meanwhile. ${LOOK_AGAIN}`;
 const FOREIGN_FRAME = "Another extension's frame is in the page, and Chrome keeps Reins out. Try again shortly.";
-const NO_EXTENSIONS = 'Chrome lets no extension into that page. Use another tab.';
+const NO_EXTENSIONS =
+  'Chrome lets no extension into that page. Use another tab. If all are refused, `reins doctor` looks for a policy.';
+const BY_POLICY =
+  "A policy of the browser's administrator forbids it. Ask the person to run `reins doctor`, or to look at chrome://policy.";
 
 /** The explanations that mean that the page is no longer there, and that Chrome keeps Reins out of it. */
 export const PAGE_GONE = [TAB_CLOSED, DETACHED, PAGE_CHANGED];
-export const PAGE_OFF_LIMITS = [FOREIGN_FRAME, NO_EXTENSIONS];
+export const PAGE_OFF_LIMITS = [FOREIGN_FRAME, NO_EXTENSIONS, BY_POLICY];
 
 /** Chrome answered a DevTools command with an error, or the session ended under it. */
 export class DevToolsError extends Error {}
 
 const CHROME_FAULTS: Array<[RegExp, string]> = [
+  [/restricted by policy|ExtensionsSettings policy/, BY_POLICY],
   [/chrome-extension:\/\//, FOREIGN_FRAME],
   [/No (?:tab|target|window) with|No current window|(?:page|browser) has closed/i, TAB_CLOSED],
   [/already attached/i, 'Another debugger has the tab. Ask the person to close it, or use another tab.'],
@@ -34,7 +38,7 @@ const CHROME_FAULTS: Array<[RegExp, string]> = [
 ];
 /** How `chrome.debugger` and the other extension APIs word a failure. They have no error class. */
 const FROM_EXTENSION_API =
-  /^\{"code":-?\d+|^(?:No \w+ with|No current window|Debugger is not|Detached while|Another debugger|Cannot access|Cannot attach|Frame with ID|Tabs cannot|Error in invocation)|cannot be scripted/;
+  /^\{"code":-?\d+|^(?:No \w+ with|No current window|Debugger is not|Detached while|Another debugger|Cannot access|Cannot attach|Frame with ID|Tabs cannot|Error in invocation)|cannot be scripted|restricted by policy\.$/;
 
 const NO_PERMISSION = 'Reins has no permission for it. Ask the person to change that, or use another.';
 const DISK_FULL = 'the disk is full. Ask the person to free some space.';

@@ -74,7 +74,7 @@ test('the Windows launcher reads as UTF-8 before its first path, and escapes per
   const launcher = launcherScript('win32', { node, script: `${home}\\host\\native-host.mjs`, home });
 
   expect(launcher).toMatch(/^@echo off\r\nchcp 65001/);
-  expect(launcher).toContain('"C:\\100%% 节点\\node.exe" "C:\\Users\\小 明');
+  expect(launcher).toContain('"C:\\100%% 节点\\node.exe" "%REINS_HOME%\\host\\native-host.mjs"');
   expect(nodeOfLauncher(launcher)).toBe(node);
 });
 
