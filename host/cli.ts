@@ -40,6 +40,7 @@ program
   .option('--browser <name>', `${BROWSERS} (default: those installed)`)
   .option('--user-data-dir <directory>', 'for a browser that is started with this flag')
   .addOption(new Option('--access-mode <mode>', 'save this mode without asking').choices(ACCESS_MODES))
+  .option('--client <names>', 'register without asking: dsh, claude, codex, gemini, opencode, all or none', collect)
   .option('--timeout <seconds>', 'how long to wait for the extension', '600')
   .option('--no-wait', 'do not wait for the extension')
   .action(lazy(() => import('./commands/setup.ts')));

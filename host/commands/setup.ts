@@ -5,6 +5,7 @@ import { AccessMode } from '../../runtime/protocol/client-link.ts';
 import { type Brand, factsOf, parseBrands } from '../browser/brands.ts';
 import { findBrowser, installedBrands, noBrowserMessage } from '../browser/find.ts';
 import { clientLines } from '../install/client-lines.ts';
+import { CLIENTS, type Client, installedClients, parseClients, registerWith } from '../install/clients.ts';
 import { placeExtension } from '../install/placement.ts';
 import { parseRegistration, personsRegistrations, type Registration, register } from '../install/registration.ts';
 import { waitForBrowser, withBroker } from '../with-broker.ts';
@@ -13,6 +14,7 @@ interface SetupOptions {
   browser?: string;
   userDataDir?: string;
   accessMode?: AccessMode;
+  client?: string[];
   timeout: string;
   wait: boolean;
 }
@@ -23,6 +25,7 @@ export async function run(options: SetupOptions): Promise<void> {
   const home = reinsHome();
   const saved = readSettings(home).accessMode;
   const registrations = chooseRegistrations(home, options);
+  const named = options.client && parseClients(options.client);
 
   const extension = placeExtension(home);
   for (const registration of registrations) register(home, registration);
@@ -33,7 +36,12 @@ export async function run(options: SetupOptions): Promise<void> {
   if (accessMode !== saved) updateSettings(home, { accessMode });
   console.log(`Access mode: ${accessMode ?? 'restricted'}. \`reins setup --access-mode\` changes it.`);
 
-  console.log(`\nTo give an agent the tools:\n\n${clientLines(home)}`);
+  const chosen = named ?? (process.stdin.isTTY ? await askClients() : []);
+  const done = chosen.filter((client) => registerClient(client, home));
+  // A script that named a client must learn that it failed.
+  if (named && done.length < named.length) process.exitCode = 1;
+  const others = CLIENTS.filter((client) => !done.includes(client));
+  console.log(`\nTo give an agent the tools, do this and restart it:\n\n${clientLines(home, others)}`);
   const pages = [...new Set(browsers.map(({ extensionsPage }) => extensionsPage))].join(' or ');
   console.log(`\nThe one step by hand, unless you have done it before: open ${pages},`);
   console.log(`switch on "Developer mode", press "Load unpacked" and choose\n\n  ${extension}\n`);
@@ -64,18 +72,41 @@ async function askAccessMode(saved: AccessMode): Promise<AccessMode> {
   console.log('\nWhich sites may an agent work on?');
   console.log('  1. restricted: only sites that you allow. It asks you about each new one.');
   console.log('  2. personal: any ordinary site, with your sign-ins, without asking about the site.');
+  for (;;) {
+    const answer = await ask(`Choose 1 or 2 [${saved}]: `);
+    if (!answer) return saved;
+    const mode = AccessMode.options.find((name, index) => answer === String(index + 1) || name.startsWith(answer));
+    if (mode) return mode;
+  }
+}
+
+/** Enter means no, because a client's command may replace an entry that the person has edited. */
+async function askClients(): Promise<Client[]> {
+  const installed = installedClients();
+  if (installed.length > 0)
+    console.log('\nReins can add itself to these agents. That may replace an entry named reins.');
+  const chosen: Client[] = [];
+  for (const client of installed) {
+    if (/^y(es)?$/.test(await ask(`Register with ${client.title}? [y/N]: `))) chosen.push(client);
+  }
+  return chosen;
+}
+
+async function ask(question: string): Promise<string> {
   const terminal = createInterface({ input: process.stdin, output: process.stdout });
   terminal.on('SIGINT', () => process.exit(130));
   try {
-    for (;;) {
-      const answer = (await terminal.question(`Choose 1 or 2 [${saved}]: `)).trim().toLowerCase();
-      if (!answer) return saved;
-      const mode = AccessMode.options.find((name, index) => answer === String(index + 1) || name.startsWith(answer));
-      if (mode) return mode;
-    }
+    return (await terminal.question(question)).trim().toLowerCase();
   } finally {
     terminal.close();
   }
+}
+
+function registerClient(client: Client, home: string): boolean {
+  const failure = registerWith(client, home);
+  if (failure) console.error(`${client.title} did not register Reins: ${failure}\nIts command is below.`);
+  else console.log(`Registered with ${client.title}. Restart it to get the tools.`);
+  return !failure;
 }
 
 async function waitForExtension(home: string, seconds: number): Promise<void> {

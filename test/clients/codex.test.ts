@@ -1,9 +1,10 @@
 import { beforeAll, expect, test } from 'vitest';
 import { openPopup } from '../e2e/person.ts';
 import { useStack } from '../harness/index.ts';
-import { installCodex, startCodex } from './codex.ts';
+import { install, startClient } from './client.ts';
+import { codex as client } from './codex.ts';
 
-beforeAll(installCodex);
+beforeAll(() => install(client));
 const stack = useStack({ broker: [], agent: false });
 
 const SHOP = `<title>Shop</title><label>Name <input id=buyer></label>
@@ -21,7 +22,7 @@ test.each([
   const orders = () => site.requests.filter((request) => request.includes('/order')).length;
   const journaled = (await stack.journal()).length;
   const popup = await openPopup(stack);
-  const codex = await startCodex(stack, flags);
+  const codex = await startClient(client, stack, flags);
 
   const opening = codex.call('browser_tabs', { action: 'open', url: site.page(SHOP) });
   await expect.poll(popup.text).toContain(`Allow the agent to use ${site.origin}?`);

@@ -1,9 +1,9 @@
-import { spawn } from 'node:child_process';
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { VERSION } from '../../runtime/protocol/version.ts';
 import { otherRelease, ROOT, run, startBrowser, startStack, testHome, until } from '../harness/index.ts';
+import { atTerminal } from '../harness/terminal.ts';
 
 const readJson = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'));
 const manifestsUnder = (directory) =>
@@ -30,26 +30,69 @@ test('setup takes a newcomer to a connected browser with one manual step, and ca
   expect(await run(command, [mcpArgs[0], 'status'], { env })).toMatchObject({ ok: true });
 });
 
+/** A PATH that has only these programs. Each notes its arguments, and Gemini CLI then fails. */
+function withClients(home, ...programs) {
+  const PATH = home.scratch('bin');
+  for (const program of programs) {
+    const end = program === 'gemini' ? 'echo "The settings are read-only." >&2; exit 1' : '';
+    writeFileSync(join(PATH, program), `#!/bin/sh\necho ${program} "$@" >> '${home.root}/ran'\n${end}`, {
+      mode: 0o700,
+    });
+  }
+  return { ...home.env, PATH };
+}
+const ranIn = (home) => readFileSync(join(home.root, 'ran'), 'utf8').trim().split('\n');
+const SETUP = ['setup', '--no-wait', '--browser', 'chromium'];
+
 test.runIf(process.platform === 'linux')(
-  'at a terminal, setup asks for the access mode until it understands',
+  'at a terminal, setup asks for the access mode until it understands, and offers each client that it finds',
   async () => {
     const home = testHome({ ownUser: true });
-    const command = `'${process.execPath}' '${home.bin}' setup --no-wait`;
-    const terminal = spawn('script', ['-qec', command, '/dev/null'], { env: home.env });
-    home.onClose(() => terminal.kill());
-    let screen = '';
-    terminal.stdout.on('data', (text) => (screen += text));
+    const env = withClients(home, 'chromium', 'claude', 'codex', 'gemini');
+    const answers = ['yes', '2', '', 'Y', 'yes'];
 
-    for (const [index, answer] of ['yes', '2'].entries()) {
-      await until('the question', () => screen.split('Choose 1 or 2').length > index + 1);
-      terminal.stdin.write(`${answer}\r`);
-    }
+    const { code, screen } = await atTerminal(home, ['setup', '--no-wait'], env, () => answers.shift());
 
-    await expect.poll(() => terminal.exitCode).toBe(0);
+    expect([code, answers]).toEqual([0, []]);
     expect(readJson(home.home, 'settings.json').accessMode).toBe('personal');
     expect(manifestsUnder(home.root)).toContain('.config/chromium/NativeMessagingHosts/io.github.dsh_reins.json');
+    expect(ranIn(home)).toEqual([
+      expect.stringMatching(`^codex mcp add reins --env REINS_HOME=${home.home} -- .*node ${home.bin} mcp$`),
+      expect.stringMatching(/^gemini mcp add --scope user /),
+    ]);
+    expect(screen).toContain('Gemini CLI did not register Reins: The settings are read-only.');
+    expect(screen.match(/\w+(?= mcp add)/g)).toEqual(['claude', 'gemini', 'opencode']);
   },
 );
+
+test('without a terminal, setup registers only with the clients that it is told to', async () => {
+  const home = testHome({ ownUser: true });
+  const env = withClients(home, 'claude', 'gemini');
+  const setup = (...flags) => home.cli(...SETUP, ...flags, { env });
+
+  expect((await setup('--client', 'emacs')).stderr).toContain('Use dsh, claude, codex, gemini, opencode, all or none');
+  expect((await setup('--client', 'claude,codex')).stderr).toContain('`codex` is not on the PATH');
+  expect((await setup()).code).toBe(0);
+  expect((await setup('--client', 'Claude Code')).code).toBe(0);
+  expect(ranIn(home)).toEqual([expect.stringMatching(/^claude mcp add reins --scope user /)]);
+  expect((await setup('--client', 'all')).code).toBe(1);
+});
+
+test('the host outlives the Node that set it up, and the next broker gives it a new one', async () => {
+  const home = testHome({ ownUser: true });
+  await home.must(...SETUP);
+  const launcher = join(home.home, 'host/reins-host');
+  writeFileSync(launcher, readFileSync(launcher, 'utf8').replaceAll(/'[^']*node'/g, "'/gone/node'"));
+  const PATH = home.scratch('bin');
+  const greeting = async (path) => (await run(launcher, [], { env: { PATH: path } })).stdout;
+  expect(await greeting(PATH)).toBe('');
+
+  symlinkSync(process.execPath, join(PATH, 'node'));
+  expect(await greeting(PATH)).toContain('"host":"hello"');
+
+  await home.startBroker();
+  expect(await greeting('/nowhere')).toContain('"host":"hello"');
+});
 
 test('setup fails, with the next step, when the extension never comes', async () => {
   const { code, stderr } = await testHome({ ownUser: true }).cli('setup', '--timeout', '0');
