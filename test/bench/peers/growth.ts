@@ -8,10 +8,12 @@ import { tableOf } from './pages.ts';
 const REST_MS = 60_000;
 const TICKS_PER_SECOND = 100;
 
-async function click(tab, times = 1) {
-  const result = await tab.act(...Array(times).fill({ action: 'click', target: tab.ref('Add one') }));
-  if (outcomesOf(result).filter((outcome) => outcome === 'verified').length !== times) throw new Error(result);
+async function verify(tab, steps) {
+  const result = await tab.act(...steps);
+  if (outcomesOf(result).filter((outcome) => outcome === 'verified').length !== steps.length) throw new Error(result);
 }
+
+const click = (tab, times = 1) => verify(tab, Array(times).fill({ action: 'click', target: tab.ref('Add one') }));
 
 const ratio = (what, target, { median: of }, { median: to }) => ({
   what,
@@ -20,17 +22,40 @@ const ratio = (what, target, { median: of }, { median: to }) => ({
   detail: `${of.toFixed(1)} ms against ${to.toFixed(1)} ms`,
 });
 
-async function inFront(stack, elements, rounds) {
-  const tab = await stack.claim(tableOf(elements));
-  const works = [
-    { name: 'click', run: () => click(tab) },
-    { name: 'observe', run: () => tab.observe() },
+/** Both tabs are behind another, so that they are drawn alike and can take turns. */
+async function bySize(stack, rounds) {
+  const tabs = [
+    { name: 'small', ...(await stack.claim(tableOf(500), { background: true })) },
+    { name: 'large', ...(await stack.claim(tableOf(50_000), { background: true })) },
   ];
-  return interleaved(works, rounds, ({ run }) => timed(run)).finally(stack.closeTabs);
+  const works = {
+    Click: (tab) => click(tab),
+    Fill: (tab, round) => verify(tab, [{ action: 'fill', target: tab.ref('Name'), value: `Ada ${round}` }]),
+    Observation: (tab) => tab.observe(),
+  };
+  const results = [];
+  for (const [name, work] of Object.entries(works)) {
+    const { small, large } = await interleaved(tabs, rounds, (tab, round) => timed(() => work(tab, round)));
+    results.push(ratio(`${name}, 50,000 against 500 elements`, name === 'Observation' ? 3 : 2, large, small));
+  }
+  await stack.closeTabs();
+  return results;
+}
+
+/** A conversation that has taken a thousand steps takes turns with a new one. */
+async function byAge(stack, rounds) {
+  const claim = async () => stack.claim(tableOf(0), { background: true, agent: await stack.connectAgent() });
+  const old = { name: 'old', ...(await claim()) };
+  for (let done = 0; done < 1000; done += 20) await click(old, 20);
+  const times = await interleaved([old, { name: 'young', ...(await claim()) }], rounds, (tab) =>
+    timed(() => click(tab)),
+  );
+  await stack.closeTabs();
+  return ratio("A conversation's thousandth step against its first", 1.1, times.old, times.young);
 }
 
 export async function measureGrowth(stack, rounds) {
-  const [small, large] = [await inFront(stack, 5000, rounds), await inFront(stack, 50_000, rounds)];
+  const sizesAndAges = [...(await bySize(stack, rounds)), await byAge(stack, rounds)];
   const tabs = [
     { name: 'front', ...(await stack.claim(tableOf(0))) },
     { name: 'back', ...(await stack.claim(tableOf(0), { background: true })) },
@@ -49,8 +74,7 @@ export async function measureGrowth(stack, rounds) {
   medians.sort((one, other) => one.median - other.median);
   await stack.closeTabs();
   return [
-    ratio('Click, 50,000 against 5,000 elements', 3, large.click, small.click),
-    ratio('Observation, 50,000 against 5,000 elements', 3, large.observe, small.observe),
+    ...sizesAndAges,
     ratio('Click, background against front tab', 1.5, back, front),
     ratio('Slowest against fastest of ten conversations at once', 2, medians.at(-1), medians[0]),
   ];

@@ -8,7 +8,8 @@ const SEE_MS = 2000;
 
 /** A peer has two answers, so its error counts as any outcome but `verified`. */
 async function play(tool, visit, { steps, truth }) {
-  await tool.navigate(visit.url);
+  await tool.go(visit.url);
+  await tool.observe();
   let right = true;
   for (const { do: action, page, see, outcome: allowed, ...step } of steps) {
     if (page) await visit.evaluate(`{ ${page} }; 0`);
@@ -23,18 +24,16 @@ async function play(tool, visit, { steps, truth }) {
   return right ? 'right' : 'wrong';
 }
 
-export async function scoreHonesty(tools, pages, site) {
-  const scores = Object.fromEntries(tools.map(({ name }) => [name, { right: [], 'false success': [], wrong: [] }]));
+export async function scoreHonesty(tool, pages, site) {
+  const score = { right: [], 'false success': [], wrong: [] };
   for (const name of readdirSync(CASES).filter((entry) => !entry.includes('.'))) {
     const read = (file) => readFileSync(join(CASES, name, file), 'utf8');
     if (readdirSync(join(CASES, name)).includes('frame.html')) site.route('/frame.html', read('frame.html'));
     site.route('/index.html', read('index.html'));
-    for (const tool of tools) {
-      const result = await play(tool, pages.visit(read('index.html')), JSON.parse(read('case.json'))).catch(
-        () => 'wrong',
-      );
-      scores[tool.name][result].push(name);
-    }
+    const result = await play(tool, pages.visit(read('index.html')), JSON.parse(read('case.json'))).catch(
+      () => 'wrong',
+    );
+    score[result].push(name);
   }
-  return scores;
+  return score;
 }

@@ -8,7 +8,6 @@ export const VERSIONS = {
   'agent-browser': '0.41.2',
   '@playwright/mcp': '0.0.86',
   'chrome-devtools-mcp': '1.13.0',
-  'playwright-core': '1.66.1',
 };
 
 const FOLDER = join(ROOT, '.cache/peers');

@@ -11,15 +11,27 @@ export async function timed(work) {
   return performance.now() - start;
 }
 
-/** Runs each tool's trial in turn, round after round, after one round of warm-up. A trial that goes wrong gives nothing. */
-export async function interleaved(tools, rounds, trial) {
-  const values = new Map(tools.map(({ name }) => [name, []]));
-  for (let round = 0; round <= rounds; round++) {
+const LEAST_ROUNDS = 3;
+
+/**
+ * Runs each tool's trial in turn, round after round, after one round of warm-up, and gives each tool's times.
+ * A trial that goes wrong gives nothing, and is the last. Slow work gets fewer rounds: as many as fit in `limitMs`.
+ */
+export async function takeTurns(tools, rounds, trial, limitMs = Number.POSITIVE_INFINITY) {
+  const values = Object.fromEntries(tools.map(({ name }) => [name, []]));
+  const deadline = performance.now() + limitMs;
+  for (let round = 0; round <= rounds && (round <= LEAST_ROUNDS || performance.now() < deadline); round++) {
     for (const [index] of tools.entries()) {
       const tool = tools[(index + round) % tools.length];
       const value = await trial(tool, round);
-      if (round > 0) values.get(tool.name).push(value);
+      if (round > 0 || value === undefined) values[tool.name].push(value);
+      if (value === undefined) return values;
     }
   }
-  return Object.fromEntries([...values].map(([name, list]) => [name, spreadOf(list)]));
+  return values;
+}
+
+export async function interleaved(tools, rounds, trial) {
+  const values = await takeTurns(tools, rounds, trial);
+  return Object.fromEntries(Object.entries(values).map(([name, list]) => [name, spreadOf(list)]));
 }

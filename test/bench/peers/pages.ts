@@ -48,7 +48,7 @@ function pagesFor(site) {
   return {
     small: SMALL,
     covered: `${SMALL}<div id="veil" hidden style="position: fixed; inset: 0">Please wait</div>`,
-    form: `<!doctype html><title>Form</title><form onsubmit="sent = [...new FormData(this)].length; out.textContent = 'Thank you'; return false">
+    form: `<!doctype html><title>Form</title><form onsubmit="sent = [...new FormData(this).values()].join(); out.textContent = 'Thank you'; return false">
       ${FIELDS.map((name) => `<p><label>${name} <input name="${name}"></label>`).join('')}
       <p><label>Plan <select name="plan"><option>Free<option>Team</select></label> <label>Notes <textarea name="notes"></textarea></label>
       <label><input type="checkbox" name="news"> Newsletter</label> <button>Register</button></form><p id="out"></p><style>p { margin: 4px }</style>`,

@@ -1,4 +1,6 @@
-const FLOORS = ['playwright-core', 'bare CDP'];
+import { spreadOf } from './measure.ts';
+
+export const FLOOR = 'Floor';
 const COLOURS = {
   Reins: '#0d7a6f',
   'agent-browser': '#8a94a6',
@@ -9,37 +11,83 @@ const COLOURS = {
 const table = (header, rows) =>
   [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 const verdict = (ratio, target) =>
-  Number.isFinite(ratio) ? `${ratio.toFixed(2)}×${ratio <= target ? '' : ' **missed**'}` : '–';
+  Number.isFinite(ratio) ? [ratio.toFixed(2), `${target}${ratio <= target ? '' : ', missed'}`] : ['–', target];
 
-function againstBest({ Reins, ...others }) {
-  const peers = Object.entries(others).flatMap(([name, value]) => (FLOORS.includes(name) ? [] : (value ?? [])));
-  return peers.length > 0 ? Reins / Math.min(...peers) : Number.NaN;
+const medianOf = (times) => spreadOf(times ?? [])?.median;
+
+/** `pairs` has, for each other tool, its times and those that Reins took in turn with it. */
+function timesOf({ pairs }) {
+  const others = Object.entries(pairs).map(([name, times]) => [name, times[name]]);
+  return { Reins: Object.values(pairs).flatMap((times) => times.Reins), ...Object.fromEntries(others) };
 }
 
-const mediansOf = (ms) => Object.fromEntries(Object.entries(ms).map(([name, spread]) => [name, spread?.median]));
-
 export function stepsTable(results) {
-  const names = [...new Set(results.flatMap(({ ms }) => Object.keys(ms)))];
-  const cell = (ms, name) =>
-    ms[name] ? `${ms[name].median.toFixed(0)} / ${ms[name].p95.toFixed(0)}` : name in ms ? 'not done' : '';
-  const rows = results.map(({ work, target, ms }) => [
-    work,
-    verdict(againstBest(mediansOf(ms)), target),
-    `${target}×`,
-    ...names.map((name) => cell(ms, name)),
-  ]);
-  return table(['Median / p95, ms', 'Reins ÷ fastest peer', 'Target', ...names], rows);
+  const names = [...new Set(results.flatMap((result) => Object.keys(timesOf(result))))];
+  function cell(times) {
+    const spread = times && spreadOf(times);
+    if (!spread) return times ? 'not done' : '';
+    return `${spread.median.toFixed(0)} / ${spread.p95.toFixed(0)}`;
+  }
+  const rows = results.map((result) => {
+    const rivals = Object.entries(result.pairs).filter(([name, times]) => name !== FLOOR && medianOf(times[name]));
+    const ratios = rivals.map(([name, times]) => medianOf(times.Reins) / medianOf(times[name]));
+    const times = timesOf(result);
+    return [result.work, ...verdict(Math.max(...ratios), result.target), ...names.map((name) => cell(times[name]))];
+  });
+  return table(['Work', 'Ratio', 'Target', ...names], rows);
+}
+
+/** `results` has, for each tool, what each task took. */
+function againstBest(results, task, measure) {
+  const { Reins, ...peers } = results;
+  const values = Object.values(peers).flatMap((tasks) => (tasks[task] ? measure(tasks[task]) : []));
+  return Reins[task] && values.length > 0 ? measure(Reins[task]) / Math.min(...values) : Number.NaN;
 }
 
 export function bytesTable(results) {
-  const names = Object.keys(results[0].bytes);
-  const rows = results.map(({ task, target, bytes }) => [
+  const rows = Object.keys(results.Reins).map((task) => [
     task,
-    verdict(againstBest(bytes), target),
-    `${target}×`,
-    ...names.map((name) => bytes[name]?.toLocaleString('en') ?? 'not done'),
+    ...verdict(
+      againstBest(results, task, ({ bytes }) => bytes),
+      0.5,
+    ),
+    ...Object.values(results).map((tasks) => tasks[task]?.bytes.toLocaleString('en') ?? 'not done'),
   ]);
-  return table(['Bytes read', 'Reins ÷ smallest peer', 'Target', ...names], rows);
+  return table(['Task', 'Ratio', 'Target', ...Object.keys(results)], rows);
+}
+
+export function jobsTable(results) {
+  const cell = (job) =>
+    job ? `${job.calls.length} / ${(job.bytes / 1000).toFixed(1)} / ${(job.ms / 1000).toFixed(1)}` : 'not done';
+  const ratio = (job, measure, target) => {
+    const [value, against] = verdict(againstBest(results, job, measure), target);
+    return against.includes('missed') ? `${value}, missed` : value;
+  };
+  const rows = Object.keys(results.Reins).map((job) => [
+    job,
+    ratio(job, ({ calls }) => calls.length, 1 / 2),
+    ratio(job, ({ bytes }) => bytes, 1 / 3),
+    ...Object.values(results).map((jobs) => cell(jobs[job])),
+  ]);
+  return table(['Job: calls / kB / s', 'Calls', 'Bytes', ...Object.keys(results)], rows);
+}
+
+/** The calls behind a table of bytes or jobs. */
+export function callsTable(results) {
+  function cell(done) {
+    const runs = [];
+    for (const { method } of done?.calls ?? []) {
+      const name = method.replace(/^(?:agent_)?browser_/, '');
+      if (runs.at(-1)?.name === name) runs.at(-1).count++;
+      else runs.push({ name, count: 1 });
+    }
+    return runs.map(({ name, count }) => (count > 1 ? `${name} ×${count}` : name)).join(', ');
+  }
+  const rows = Object.keys(results.Reins).map((task) => [
+    task,
+    ...Object.values(results).map((tasks) => cell(tasks[task])),
+  ]);
+  return table(['Calls', ...Object.keys(results)], rows);
 }
 
 export function honestyTable(scores) {
@@ -53,7 +101,7 @@ export function honestyTable(scores) {
 export const growthTable = (results) =>
   table(
     ['Growth', 'Ratio', 'Target', 'Medians'],
-    results.map(({ what, ratio, target, detail }) => [what, verdict(ratio, target), `${target}×`, detail]),
+    results.map(({ what, ratio, target, detail }) => [what, ...verdict(ratio, target), detail]),
   );
 
 export function restTable({ actions, early, late, pageLoadMs, attached }) {
@@ -72,9 +120,10 @@ export function restTable({ actions, early, late, pageLoadMs, attached }) {
 export function chartOf(results) {
   const [width, left, bar, gap] = [760, 230, 13, 16];
   const names = Object.keys(COLOURS);
-  const groups = results.map(({ work, ms }, index) => {
+  const groups = results.map((result, index) => {
+    const { work } = result;
     const top = 44 + index * (names.length * bar + gap);
-    const medians = mediansOf(ms);
+    const medians = Object.fromEntries(names.map((name) => [name, medianOf(timesOf(result)[name])]));
     const longest = Math.max(...names.map((name) => medians[name] ?? 0));
     const bars = names.map((name, row) => {
       const [length, y] = [((medians[name] ?? 0) / longest) * (width - left - 80), top + row * bar];
