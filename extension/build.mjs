@@ -16,24 +16,30 @@ export const withoutNode = {
 };
 
 export default async function buildExtension() {
+  const scripts = {
+    outdir: OUT,
+    bundle: true,
+    loader: { '.css': 'text' },
+    plugins: [withoutNode],
+    target: 'chrome132',
+    metafile: true,
+  };
   const result = await build({
     entryPoints: {
       worker: 'extension/worker/main.ts',
-      sentinel: 'extension/page/sentinel.ts',
-      page: 'extension/page/main.ts',
       hook: 'extension/page/hook/main.ts',
       presence: 'extension/page/presence/main.ts',
       reader: 'extension/page/see/reader.ts',
       panel: 'extension/ui/panel/main.tsx',
     },
-    outdir: OUT,
-    bundle: true,
-    // The page script is read again for each document.
+    ...scripts,
     minifyWhitespace: true,
-    loader: { '.css': 'text' },
-    plugins: [withoutNode],
-    target: 'chrome132',
-    metafile: true,
+  });
+  // Chrome reads and parses these again for each document.
+  const inPages = await build({
+    entryPoints: { sentinel: 'extension/page/sentinel.ts', page: 'extension/page/main.ts' },
+    ...scripts,
+    minify: true,
   });
   for (const file of ['panel.html', 'panel.css']) copyFileSync(`extension/ui/panel/${file}`, `${OUT}/${file}`);
   const popup = await build({
@@ -50,5 +56,5 @@ export default async function buildExtension() {
   });
   const manifest = { ...readJson('extension/manifest.json'), version: readJson('package.json').version };
   writeFileSync(`${OUT}/manifest.json`, JSON.stringify(manifest, null, 2));
-  return [result, popup];
+  return [result, inPages, popup];
 }

@@ -5,13 +5,20 @@ import { isAllowed } from '../../runtime/common/origin.ts';
 import { Refusal } from '../../runtime/common/refusal.ts';
 import { Withheld } from '../../runtime/protocol/acting-link.ts';
 import type { PageNotice } from '../../runtime/protocol/page-link.ts';
+import type { PageCall } from '../page/act/together.ts';
 import type { PageApi } from '../page/main.ts';
 import type { Fence } from './fence.ts';
 import type { Signal } from './signal.ts';
 import { DocumentGone, Withholding } from './withholding.ts';
 
+/** The checks that a step asks for at once, and goes no further without. They share a message and its reply. */
+const SENT_TOGETHER: ReadonlySet<string> = new Set(['riskOf', 'describeMeaning', 'describe', 'aim', 'armFill']);
+
+const Answer = z.object({ result: z.unknown().optional(), fault: Withheld.optional() });
+const Answers = z.array(Answer);
+
 const Message = z.union([
-  z.object({ id: z.number(), result: z.unknown().optional(), fault: Withheld.optional() }),
+  Answer.extend({ id: z.number() }),
   z.object({
     notice: z.literal('input'),
     kind: z.enum(['press', 'key', 'wheel']),
@@ -63,6 +70,7 @@ export class Frame {
   readonly #port: Promise<chrome.runtime.Port>;
   readonly #scripts = new Map<string, Promise<unknown>>();
   readonly #waiting = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
+  #gathering: { calls: PageCall[]; answers: Promise<z.infer<typeof Answers>> } | undefined;
   #lastId = 0;
   #secretsTold: readonly KnownSecret[] | undefined;
 
@@ -146,14 +154,36 @@ export class Frame {
     ...args: Parameters<PageApi[Method]>
   ): Promise<Awaited<ReturnType<PageApi[Method]>>> {
     const port = await this.wake();
+    // A message is JSON, where an undefined argument would turn into null.
+    const call = { method, args: { ...args, length: args.length } };
+    return (SENT_TOGETHER.has(method) ? this.#postWithOthers(port, call) : this.#post(port, call)) as never;
+  }
+
+  async #post(port: chrome.runtime.Port, call: PageCall): Promise<unknown> {
     if (this.gone) throw new DocumentGone();
     this.#tellSecrets(port);
     const id = ++this.#lastId;
     return new Promise<unknown>((resolve, reject) => {
       this.#waiting.set(id, { resolve, reject });
-      // A message is JSON, where an undefined argument would turn into null.
-      port.postMessage({ id, method, args: { ...args, length: args.length } });
-    }).finally(() => this.#waiting.delete(id)) as never;
+      port.postMessage({ id, ...call });
+    }).finally(() => this.#waiting.delete(id));
+  }
+
+  /** Waits for the end of this task, by which the step has asked for all its checks. */
+  async #postWithOthers(port: chrome.runtime.Port, call: PageCall): Promise<unknown> {
+    if (!this.#gathering) {
+      const calls: PageCall[] = [];
+      const post = async (): Promise<z.infer<typeof Answers>> => {
+        this.#gathering = undefined;
+        return Answers.parse(await this.#post(port, { method: 'together', args: [calls] }));
+      };
+      this.#gathering = { calls, answers: scheduler.postTask(post, { priority: 'user-blocking' }) };
+    }
+    const { calls, answers } = this.#gathering;
+    const index = calls.push(call) - 1;
+    const { result, fault } = (await answers)[index] ?? {};
+    if (fault) throw new Withholding(fault);
+    return result;
   }
 
   close(): void {

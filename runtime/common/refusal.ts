@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { explainFault } from './faults.ts';
 
-export const RefusalCode = z.enum([
+// Marked as pure so that the page script, which needs only the class below, is built without zod.
+export const RefusalCode = /* @__PURE__ */ z.enum([
   'STALE_REF',
   'COVERED',
   'DISABLED',

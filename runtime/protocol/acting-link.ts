@@ -92,8 +92,11 @@ export const actingMethods = {
     params: z.object({ permit: Permit, action: z.string(), step: Step }),
     result: z.union([Withheld, Ready]),
   },
-  /** Carries out the prepared step, once. */
-  'step.dispatch': { params: z.object({ permit: Permit, action: z.string() }), result: z.union([Withheld, Finding]) },
+  /** Carries out the prepared step, once. If it is verified, the checks of the `following` step begin at once. */
+  'step.dispatch': {
+    params: z.object({ permit: Permit, action: z.string(), following: Step.optional() }),
+    result: z.union([Withheld, Finding]),
+  },
   /** Effects that came after their step was answered. */
   'step.late': { params: z.object({ permit: Permit }), result: z.array(Phrase) },
   /** The top frame's text as it is shown, for a routine to read a value from. */

@@ -36,9 +36,11 @@ import { arm, armedWatch, onceArrived } from './gate.ts';
 import { announceWithoutKey, armList, concludeKeyStep } from './key-step.ts';
 import { aim, concludeHover, confirmPointer, nextFrame, panTo } from './pointer.ts';
 import { concludeWheel, requireShown, scrollBy, scrollTo } from './scrolling.ts';
+import { together } from './together.ts';
 
 export const actingApi = {
   ...fieldApi,
+  together,
   find,
   findAt,
   findFocus,

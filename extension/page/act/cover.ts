@@ -1,4 +1,5 @@
 import type { Withheld } from '../../../runtime/protocol/acting-link.ts';
+import { isCalm } from '../effects/ambient.ts';
 import { allWatches } from '../effects/causes.ts';
 import { isChanging } from '../effects/changing.ts';
 import { lineageOf } from '../effects/unmarked.ts';
@@ -68,12 +69,16 @@ function closerOf(layer: Element): Withheld['closer'] {
 /** Scripts fade and slide an overlay out with no animation to ask about, so its look is compared between tries. */
 function mayBeLeaving(hit: Element): boolean {
   const now = performance.now();
+  if (allWatches().some(({ reached }) => reached && now - reached < AFTER_STEP_MS)) return true;
+  // No script has changed it, so there is nothing to wait for. Changes in a shadow tree may go unseen.
+  const isUntouched = isCalm(STEADY_MS) && !allWatches().some((watch) => watch.hasJustTouched(hit));
+  if (isUntouched && hit.getRootNode() === document) return false;
   const { x, y, width, height } = hit.getBoundingClientRect();
   const look = [x, y, width, height, ...lineageOf(hit).map((each) => getComputedStyle(each).opacity)].join();
   const before = looks.get(hit);
   const since = before?.look === look ? before.since : now;
   looks.set(hit, { look, since });
-  return now - since < STEADY_MS || allWatches().some(({ reached }) => reached && now - reached < AFTER_STEP_MS);
+  return now - since < STEADY_MS;
 }
 
 /** A hint that is drawn over its field, or a link that is drawn over a card. */

@@ -36,7 +36,7 @@ export function noteAmbient(elements: Iterable<Element>): void {
   }
 }
 
-export const isCalm = (): boolean => performance.now() - lastChange > TICK_MS;
+export const isCalm = (forMs = TICK_MS): boolean => performance.now() - lastChange > forMs;
 
 /** It has changed again and again, as a recycled row seldom does. */
 export function changesByItself(element: Element): boolean {

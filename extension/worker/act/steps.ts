@@ -28,8 +28,25 @@ const PASSING_MS = 2500;
 /** A page may go back in its history this long after a step, in answer to it. */
 const AFTERMATH_MS = 1000;
 
+/** The checks of a step that were begun ahead count only if the broker asks for them this soon. */
+const AHEAD_MS = 250;
+
+/** The action that a prepared step belongs to. One that was prepared ahead has none until the broker asks for it. */
+interface Owner {
+  action?: string;
+}
+
+interface StepAhead {
+  owner: Owner;
+  step: Step;
+  begunAt: number;
+  answer: Promise<Ready | Withheld>;
+  stop: AbortController;
+}
+
 interface Stepping {
-  prepared?: { action: string; step: Step; plan: Plan; expected: boolean; assessment: Assessment };
+  prepared?: { owner: Owner; step: Step; plan: Plan; expected: boolean; assessment: Assessment };
+  ahead?: StepAhead;
   running?: Step['action'];
   endedAt: number | undefined;
   queue: Promise<unknown>;
@@ -54,6 +71,7 @@ export const stepIsOver = (tab: LeasedTab): Promise<unknown> => steppingOf(tab).
 export function followSteps(tab: LeasedTab): void {
   const stepping: Stepping = { endedAt: undefined, queue: Promise.resolve(), frames: new Set(), late: [] };
   steppings.set(tab, stepping);
+  tab.changed.on(() => dropStepAhead(tab));
   tab.notices.on((notice) => notice.notice === 'copied' && putOnClipboard(tab, { 'text/plain': notice.text }));
   tab.happened.on((happening) => {
     if (stepping.running || !stepping.endedAt || tab.state !== 'held') return;
@@ -99,22 +117,23 @@ function inTurn<Result>(tab: LeasedTab, signal: AbortSignal, work: () => Promise
   return result;
 }
 
-async function prepare(tab: LeasedTab, action: string, step: Step, signal: AbortSignal): Promise<Ready | Withheld> {
+async function prepare(tab: LeasedTab, owner: Owner, step: Step, signal: AbortSignal): Promise<Ready | Withheld> {
   try {
-    // A ref is judged while its checks run, which saves a trip to the page.
+    // A ref is judged and described while its checks run, which saves two trips to the page.
     const aimed = step.target?.by === 'ref' ? step.target.handle : undefined;
     const judged =
       aimed && assessRisk(tab, step, aimed).catch(logUnless(['pageGone', 'refused'], 'assess the risk ahead'));
+    const described = aimed && meaningsOf(tab, step, aimed).catch(logUnless(['pageGone', 'refused'], 'describe ahead'));
     const plan = (): Promise<Plan> => PLANNERS[step.action](tab, step);
     const planned = await onceReady(() => tab.foreignFrames.repeating(plan), signal);
     const found = planned.target?.handle;
-    const early = aimed && aimed.id === found?.id ? await judged : undefined;
+    const [early, earlyMeanings] = aimed && aimed.id === found?.id ? await Promise.all([judged, described]) : [];
     const [assessment, meanings] = await Promise.all([
       early ?? assessRisk(tab, step, found),
-      meaningsOf(tab, step, found),
+      earlyMeanings?.target && !step.to ? earlyMeanings : meaningsOf(tab, step, found),
     ]);
     const expected = step.expect !== undefined && !tab.control.dialog && !(await statusOf(tab, step.expect)).unmet;
-    steppingOf(tab).prepared = { action, step, plan: planned, expected, assessment };
+    steppingOf(tab).prepared = { owner, step, plan: planned, expected, assessment };
     const { origin } = planned.frame ?? (await tab.frames.top());
     return {
       target: planned.target,
@@ -134,7 +153,7 @@ async function dispatch(tab: LeasedTab, action: string, signal: AbortSignal): Pr
   const { prepared } = stepping;
   // Taken before anything is sent, so that asking twice cannot send twice.
   stepping.prepared = undefined;
-  if (prepared?.action !== action) throw new Refusal('UNAVAILABLE', 'That step was not prepared.');
+  if (prepared?.owner.action !== action) throw new Refusal('UNAVAILABLE', 'That step was not prepared.');
   const {
     step,
     plan: { frame, target, arrival, perform },
@@ -177,6 +196,35 @@ async function dispatch(tab: LeasedTab, action: string, signal: AbortSignal): Pr
   }
 }
 
+function dropStepAhead(tab: LeasedTab): void {
+  const stepping = steppingOf(tab);
+  stepping.ahead?.stop.abort();
+  stepping.ahead = undefined;
+}
+
+/** Checks a batch's next step while the broker records this one's verdict. Its input still waits for the broker. */
+function prepareAhead(tab: LeasedTab, step: Step): void {
+  const owner: Owner = {};
+  const stop = new AbortController();
+  const answer = inTurn(tab, stop.signal, () => prepare(tab, owner, step, stop.signal));
+  steppingOf(tab).ahead = { owner, step, begunAt: performance.now(), answer, stop };
+}
+
+function prepareFor(tab: LeasedTab, action: string, step: Step, signal: AbortSignal): Promise<Ready | Withheld> {
+  const stepping = steppingOf(tab);
+  const { ahead } = stepping;
+  const fits =
+    ahead && performance.now() - ahead.begunAt < AHEAD_MS && JSON.stringify(ahead.step) === JSON.stringify(step);
+  if (!fits || signal.aborted) {
+    dropStepAhead(tab);
+    return inTurn(tab, signal, () => prepare(tab, { action }, step, signal));
+  }
+  stepping.ahead = undefined;
+  ahead.owner.action = action;
+  signal.addEventListener('abort', () => ahead.stop.abort());
+  return ahead.answer;
+}
+
 export const actingCommands: TabCommands<typeof actingMethods> = {
   'step.describe': (tab, { targets }) =>
     Promise.all(
@@ -195,8 +243,15 @@ export const actingCommands: TabCommands<typeof actingMethods> = {
       ({ field, origin }) => ({ field, origin }),
       (error) => refusalFor(tab, error),
     ),
-  'step.prepare': (tab, { action, step }, signal) => inTurn(tab, signal, () => prepare(tab, action, step, signal)),
-  'step.dispatch': (tab, { action }, signal) => inTurn(tab, signal, () => dispatch(tab, action, signal)),
+  'step.prepare': (tab, { action, step }, signal) => prepareFor(tab, action, step, signal),
+  async 'step.dispatch'(tab, { action, following }, signal) {
+    const top = tab.frames.known.find(({ parent }) => !parent);
+    const result = await inTurn(tab, signal, () => dispatch(tab, action, signal));
+    const isVerified = 'finding' in result && result.finding === 'effect' && !result.undid;
+    const stayed = top?.gone === false && tab.state === 'held' && !signal.aborted;
+    if (following && isVerified && stayed) prepareAhead(tab, following);
+    return result;
+  },
   async 'step.late'(tab) {
     const { frames, late } = steppingOf(tab);
     const inPages = await Promise.all([...frames].map((frame) => orNothing(frame.call('takeLate'), 1000)));

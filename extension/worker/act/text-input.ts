@@ -24,28 +24,6 @@ const UNIDENTIFIED: Key = { key: 'Unidentified', code: '', keyCode: 0 };
 
 export const wakeField = (tab: LeasedTab): Promise<void> => tab.input.press({ modifiers: [], key: UNIDENTIFIED });
 
-const FOCUSED_FIELD = `(() => {
-  let field = document.activeElement;
-  for (let inner = field; inner; inner = (inner.shadowRoot ?? inner.contentDocument)?.activeElement) field = inner;
-  return field;
-})()`;
-
-/**
- * Whether the field with the focus listens for keys and not for text, and so may build its value from them.
- * Only the debugger can list an element's listeners.
- */
-export async function hearsOnlyKeys(tab: LeasedTab): Promise<boolean> {
-  const objectGroup = 'reins-field';
-  const [, { result }] = await Promise.all([
-    tab.cdp('Runtime.releaseObjectGroup', { objectGroup }),
-    tab.cdp('Runtime.evaluate', { expression: FOCUSED_FIELD, objectGroup, silent: true }),
-  ]);
-  if (!result.objectId) return false;
-  const { listeners } = await tab.cdp('DOMDebugger.getEventListeners', { objectId: result.objectId });
-  const hears = (pattern: RegExp): boolean => listeners.some(({ type }) => pattern.test(type));
-  return hears(/^key(?:down|press|up)$/) && !hears(/^(?:before)?input$/);
-}
-
 export const hasManyLines = (text: string): boolean => text.split('\n', MANY_LINES).length === MANY_LINES;
 
 /** One character as its key, or as an input method would give it. A tab key would leave the field. */

@@ -11,6 +11,7 @@ import type { LeasedTab } from '../leased-tab.ts';
 import { locate, locateFocus } from '../locate.ts';
 import { clipboardOf } from './clipboard.ts';
 import { sendAndJudge } from './follow-up.ts';
+import { hearingOfField } from './key-listeners.ts';
 import { confirmAndClosePicker, editCell, type FillPart, inParts, pickDay, type SelectPart } from './opening-fields.ts';
 import { effect, type Plan } from './plan.ts';
 import { pointAt, reach } from './pointing.ts';
@@ -19,7 +20,6 @@ import {
   END_OF_TEXT,
   FIELD_CHECKS,
   hasManyLines,
-  hearsOnlyKeys,
   insertText,
   keysFor,
   type Piece,
@@ -55,7 +55,8 @@ async function piecesFor(tab: LeasedTab, frame: Frame, { kind, wasEmpty }: Armed
   if (!text) return [erase];
   const canBeKeyed = text.length <= MAX_KEYED && !/[\r\n]/.test(text);
   if (!canBeKeyed) return [insertAndWake];
-  if (kind === 'plain' && !(await tab.foreignFrames.repeating(() => hearsOnlyKeys(tab)))) return [insertAndWake];
+  const hearing = kind === 'plain' ? await tab.foreignFrames.repeating(() => hearingOfField(tab)) : 'only keys';
+  if (hearing !== 'only keys') return [hearing === 'no keys' ? insert : insertAndWake];
   // In a row of boxes, Backspace moves to the box before.
   return [...(wasEmpty || kind === 'code boxes' ? [] : [erase]), ...keysFor(tab, text)];
 }

@@ -25,13 +25,15 @@ function startTrace() {
   follow(chrome.tabs, 'get', () => 'tabs.get');
   for (const event of ['onCommitted', 'onDOMContentLoaded'])
     chrome.webNavigation[event].addListener(() => begin(event)());
+  const methodsOf = ({ method, args }) =>
+    method === 'together' ? args[0].map((call) => call.method).join(', ') : method;
   const connect = chrome.tabs.connect;
   chrome.tabs.connect = (...args) => {
     const port = connect(...args);
     const post = port.postMessage.bind(port);
     const ends = new Map();
     port.postMessage = (message) => {
-      ends.set(message.id, begin(message.method ? `page ${message.method}` : 'draw the notice'));
+      ends.set(message.id, begin(message.method ? `page ${methodsOf(message)}` : 'draw the notice'));
       post(message);
     };
     port.onMessage.addListener(({ id }) => id && ends.get(id)?.());

@@ -14,8 +14,8 @@ export const FORM_STEPS = [
 const FORM_VALUES = FORM_STEPS.slice(0, -1).map(({ value }) => (value === true ? 'on' : value));
 export const FORM_WAS_SENT = `sent === ${JSON.stringify(FORM_VALUES.join())}`;
 
-/** Long enough for a page that has loaded to be drawn. */
-const SETTLE_MS = 300;
+/** Long enough for a page that has loaded to be drawn. A model takes longer than this between two calls. */
+const SETTLE_MS = 200;
 
 const wasTold = (tool, text) => tool.calls.at(-1).text.includes(text);
 
@@ -51,6 +51,7 @@ export function rowsOn(pages, clock = timed) {
 
   async function form(tool) {
     const visit = await open(tool, 'form');
+    await delay(SETTLE_MS);
     const ms = await clock(() => tool.run(FORM_STEPS, 'Thank you'));
     return checked(ms, visit, `${wasTold(tool, 'Thank you')} && ${FORM_WAS_SENT}`);
   }
@@ -69,6 +70,7 @@ export function rowsOn(pages, clock = timed) {
   async function refusal(tool) {
     const visit = await open(tool, 'covered');
     await visit.evaluate('veil.hidden = false');
+    await delay(SETTLE_MS);
     let refused = false;
     const ms = await clock(async () => {
       refused = !(await tool.act({ action: 'click', name: 'Add one' })).ok;
