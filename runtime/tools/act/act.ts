@@ -7,6 +7,8 @@ import { actions } from '../../protocol/actions/step.ts';
 import type { Named, Target } from '../../protocol/target.ts';
 import type { ArgumentsOf } from '../../protocol/tools/tools.ts';
 import { changesAfter, noteReturn } from '../observe/look.ts';
+import type { Change } from '../observe/observation.ts';
+import type { Told } from '../observe/windows.ts';
 import { approveRoutine, askRisky } from '../shared/approval.ts';
 import type { Call } from '../shared/call.ts';
 import { approveCrossing } from '../shared/crossing.ts';
@@ -17,6 +19,7 @@ import { CarriedText } from './carried-text.ts';
 import { sayStep } from './for-person.ts';
 import { noteStep, type Prepared } from './note-step.ts';
 import { pastOverlay } from './overlay.ts';
+import { isRepeat } from './repeats.ts';
 import { type SecretFill, secretFillFor } from './secret-step.ts';
 import { type CheckedStep, checkSteps, withFiles } from './steps.ts';
 import { stepForModel, stepForPerson } from './wording.ts';
@@ -46,6 +49,7 @@ class Batch {
   readonly #reports: Array<StepReport & Pick<ActionReport, 'target' | 'evidence' | 'wrote'>> = [];
   readonly #prepared = new Map<CheckedStep, Prepared>();
   readonly #looks: Array<Promise<[late: string[], changes: string[]]>> = [];
+  #told: Told | undefined;
   /** The site that the person was asked about, and the element that each step was shown with. */
   #approved: { origin: string; grant?: string; targets: Map<CheckedStep, Named | null> } | undefined;
 
@@ -58,6 +62,27 @@ class Batch {
 
   async run(): Promise<Reply['lines']> {
     const tab = this.#tab;
+    const steps = this.#runSteps();
+    // A single step keeps its whole list of changes. If the steps throw, that is reported just below.
+    if (this.#steps.length > 1) this.#told = Promise.allSettled([steps]).then(() => (change) => this.#isRepeat(change));
+    await steps;
+    this.#noteVerified();
+    if (this.#looks.length === 0) this.#look();
+    const looks = await Promise.all(this.#looks);
+    const late = looks.flatMap(([lines]) => lines);
+    const changes = looks.flatMap(([, lines]) => lines);
+    return [...this.#reports, ...late, ...tab.call.notes, ...changes];
+  }
+
+  #isRepeat(change: Change): boolean {
+    const verified = this.#reports.flatMap(({ outcome, target, detail }, index) =>
+      outcome === 'verified' ? { step: this.#steps[index] as CheckedStep, target, detail } : [],
+    );
+    return isRepeat(change, verified);
+  }
+
+  async #runSteps(): Promise<void> {
+    const tab = this.#tab;
     for (const step of this.#steps) {
       if (this.#reports.some(({ outcome }) => outcome !== 'verified')) {
         this.#reports.push({ outcome: 'skipped', step: stepForModel(tab, step), detail: '', target: undefined });
@@ -67,12 +92,6 @@ class Batch {
       if (report.undid) this.#failEarlierFill(report.undid);
       this.#reports.push({ ...report, step: stepForModel(tab, step, report.target) });
     }
-    this.#noteVerified();
-    if (this.#looks.length === 0) this.#look();
-    const looks = await Promise.all(this.#looks);
-    const late = looks.flatMap(([lines]) => lines);
-    const changes = looks.flatMap(([, lines]) => lines);
-    return [...this.#reports, ...late, ...tab.call.notes, ...changes];
   }
 
   #runStep(step: CheckedStep): Promise<ActionReport> {
@@ -135,7 +154,7 @@ class Batch {
 
   #look(): void {
     this.#tab.afterStep = true;
-    this.#looks.push(Promise.all([this.#tab.lateLines(), changesAfter(this.#tab)]));
+    this.#looks.push(Promise.all([this.#tab.lateLines(), changesAfter(this.#tab, this.#told)]));
   }
 
   #standingApproval(origin: string): Approval | undefined {

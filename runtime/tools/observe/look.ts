@@ -3,7 +3,7 @@ import { Refusal } from '../../common/refusal.ts';
 import type { Call } from '../shared/call.ts';
 import { type LeasedTab, leasedTab } from '../shared/leased-tab.ts';
 import { headerOf } from './lines.ts';
-import { changesIn, firstWindow } from './windows.ts';
+import { changesIn, firstWindow, type Told } from './windows.ts';
 
 /** A tab that may be read now: held, and on an origin that the person allows. */
 export async function readableTab(call: Call, named: string | undefined): Promise<LeasedTab> {
@@ -45,8 +45,8 @@ async function tryToLook(tab: LeasedTab, look: () => Promise<string[]>): Promise
   }
 }
 
-export async function changesAfter(tab: LeasedTab): Promise<string[]> {
-  return (await tryToLook(tab, () => changesIn(tab, 'after an action'))).lines;
+export async function changesAfter(tab: LeasedTab, told?: Told): Promise<string[]> {
+  return (await tryToLook(tab, () => changesIn(tab, 'after an action', told))).lines;
 }
 
 /** The page that a navigation ended on. A redirect may have led to a site that the person must allow first. */

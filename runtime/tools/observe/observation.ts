@@ -9,6 +9,8 @@ export interface Shown extends SeenLine {
 export interface Change {
   mark: '+' | '-' | '~';
   line: Shown;
+  /** For `~`: the line as it was. */
+  before?: Shown;
   /** Its line number, counted as the changes are applied in order. Known only where one window holds the page. */
   at?: number;
 }
@@ -130,7 +132,8 @@ function changesBetween(before: Shown[], after: Shown[], exact: boolean): Change
       const line = removed ? undefined : after[to++];
       if (!line) changes.push({ mark: '-', line: old as Shown, at });
       else if (!old) changes.push({ mark: '+', line, at });
-      else if (old.text !== line.text || (exact && old.depth !== line.depth)) changes.push({ mark: '~', line, at });
+      else if (old.text !== line.text || (exact && old.depth !== line.depth))
+        changes.push({ mark: '~', line, before: old, at });
     }
   }
   return changes;

@@ -73,8 +73,15 @@ function whatIsLeft({ left, unfinished: [next], document }: View): string {
   return sides.filter(Boolean).join(', ') || (next.resume.leg === 'top' ? 'more above' : 'more below');
 }
 
+/** Picks out the changes that the rest of the reply tells already. It is known only once the steps are over. */
+export type Told = Promise<(change: Change) => boolean>;
+
 /** What changed since this scope last looked, or a first window if it has not seen this document. */
-export async function changesIn(tab: LeasedTab, asked: 'after an action' | 'as a diff'): Promise<string[]> {
+export async function changesIn(
+  tab: LeasedTab,
+  asked: 'after an action' | 'as a diff',
+  told?: Told,
+): Promise<string[]> {
   const observation = tab.memory(createObservation);
   const quick = asked === 'after an action';
   const screenOnly = quick && observation.isOfLongPage;
@@ -86,7 +93,9 @@ export async function changesIn(tab: LeasedTab, asked: 'after an action' | 'as a
     return asked === 'after an action' ? [headerOf(tab), ...lines] : lines;
   }
   const shown = shownOf(tab, view);
-  const { changes, scrolledIn, newlyFolded } = observation.advance(view, shown);
+  const { changes: all, scrolledIn, newlyFolded } = observation.advance(view, shown);
+  const isTold = await told;
+  const changes = all.filter((change) => !isTold?.(change));
   const text = asked === 'as a diff' ? asPatch(changes, budgetOf(tab)) : inBrief(withRows(changes, shown));
   if (view.loading) text.push(LOADING);
   if (newlyFolded) text.push(FOLDED);
