@@ -99,7 +99,7 @@ async function play(tool, app, job) {
   await player.comesTrue(job.done(app));
   // A peer has still to see that its last step worked.
   if (!tool.name.startsWith('Reins') && !/snapshot|find/.test(tool.calls.at(-1).method)) await tool.look();
-  const { calls } = tool;
+  const calls = [...tool.calls];
   return { calls, bytes: totalOf(calls, 'bytes'), ms: totalOf(calls, 'ms') };
 }
 

@@ -101,7 +101,7 @@ async function attempt(tool, pages, { page, targets, ready = `document.readyStat
   tool.calls = [];
   await tool.look(targets);
   await run(tool);
-  return (await visit.evaluate(truth)) ? { calls: tool.calls, bytes: totalOf(tool.calls, 'bytes') } : undefined;
+  return (await visit.evaluate(truth)) ? { calls: [...tool.calls], bytes: totalOf(tool.calls, 'bytes') } : undefined;
 }
 
 /** For each chosen task, the tool's smallest attempt that worked. */
