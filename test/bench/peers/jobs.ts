@@ -106,7 +106,7 @@ async function play(tool, app, job) {
 /** Each job gets an app with new data. A tool that can search does so before it takes a whole look. */
 export async function playJobs(tool, scratch, isChosen) {
   const results = {};
-  tool.way = tool.ways.find((way) => way === 'search' || way === 'controls');
+  tool.way = tool.ways.find((way) => way === 'search');
   for (const name of JOBS.filter(isChosen)) {
     const [{ start, jobs }] = chooseJobs([name]);
     const app = await start(scratch());

@@ -108,12 +108,19 @@ async function timeSteps(stack, ours, pages) {
     writeFileSync(join(ROOT, 'docs/images/benchmark.svg'), report.chartOf([...results.values()]));
 }
 
-async function profileSteps(stack, ours, pages) {
+async function profileOf(stack, ours, pages) {
   const { clock, timeline } = await profiler(stack);
   for (const { work, trial } of rowsOn(pages, clock).filter(({ work }) => wantsRow(work))) {
     await takeTurns([ours], rounds, trial, ROW_MS);
-    print(`${work}\n${await timeline()}`);
+    print(`${ours.name}: ${work}\n${await timeline()}`);
   }
+}
+
+async function profileSteps(stack, ours, pages) {
+  await profileOf(stack, ours, pages);
+  if (!options.before) return;
+  const earlier = await startEarlierStack(options.before);
+  await profileOf(earlier, await reins(earlier, 'Before'), pages).finally(earlier.close);
 }
 
 /** What `measure` gives for Reins and then for each peer. */

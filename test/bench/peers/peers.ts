@@ -33,7 +33,7 @@ function inGroups(steps) {
   return groups;
 }
 
-/** Each of its calls starts a process, so steps and the look after them go in one `batch`. */
+/** Each of its calls starts a process, so one `batch` of steps and a look is quickest. Single calls give less to read. */
 async function agentBrowser() {
   const env = (workspace) => ({
     AGENT_BROWSER_NO_VERSION_CHECK: '1',
@@ -42,7 +42,12 @@ async function agentBrowser() {
   });
   const tool = await connect('agent-browser', AGENT_BROWSER, ['mcp', '--tools', 'all'], env, /ref=(e\d+)/);
   const call = (method, input) => tool.call(`agent_browser_${method}`, input);
-  const snapshot = (input) => tool.see('agent_browser_snapshot', input);
+  /** In a batch or a delta, the snapshot is a JSON string. */
+  const unescaped = (text) => text.replaceAll('\\n', '\n').replaceAll('\\"', '"');
+  async function snapshot(input) {
+    const { text } = await call('snapshot', input);
+    tool.seen = input.delta ? `${unescaped(text)}\n${tool.seen}` : text;
+  }
   const selectorOf = (target) => (tool.refOf(target) ? `@${tool.refOf(target)}` : `text=${target.name}`);
 
   function commandsOf(step) {
@@ -64,8 +69,7 @@ async function agentBrowser() {
 
   async function batch(commands) {
     const reply = await call('batch', { commands });
-    // A snapshot in a batch comes as a JSON string.
-    if (commands.at(-1)[0] === 'snapshot') tool.seen = reply.text.replaceAll('\\n', '\n').replaceAll('\\"', '"');
+    if (commands.at(-1)[0] === 'snapshot') tool.seen = unescaped(reply.text);
     return reply;
   }
 
@@ -78,7 +82,7 @@ async function agentBrowser() {
   const { close } = tool;
   const learn = () => snapshot({ interactive: false, compact: true, delta: tool.way === 'delta' });
   return Object.assign(tool, {
-    ways: ['batch', 'controls', 'delta'],
+    ways: ['batch', 'controls', 'text', 'delta'],
     go: (url) => call('open', { url }),
     navigate: (url) =>
       batch([
@@ -89,13 +93,12 @@ async function agentBrowser() {
     look: () => (tool.way === 'delta' ? learn() : snapshot({ interactive: true })),
     act,
     async run(steps, shows) {
-      const commands = steps.flatMap(commandsOf);
-      if (shows && (tool.way ?? 'batch') === 'batch') return batch([...commands, ['snapshot', '-c']]);
-      const reply = await (steps.length === 1 ? act(steps[0]) : batch(commands));
-      if (!shows) return reply;
+      if ((tool.way ?? 'batch') === 'batch')
+        return batch([...steps.flatMap(commandsOf), ...(shows ? [['snapshot', '-c']] : [])]);
+      for (const step of steps) await act(step);
+      if (!shows) return;
       if (tool.way === 'controls') await tool.look();
-      if (tool.way === 'delta' || !tool.seen.includes(shows)) await learn();
-      return reply;
+      if (tool.way !== 'controls' || !tool.seen.includes(shows)) await learn();
     },
     async screenshot() {
       const path = join(tool.workspace, 'shot.png');
