@@ -16,14 +16,19 @@ export const Terms = z.object({
 });
 export type Terms = z.infer<typeof Terms>;
 
-export const GrantInput = Terms.extend({
+/** What a question is about. Its grant is about the same. */
+export const Subject = z.object({
   id: z.string(),
   scope: z.string(),
-  /** The kind of question that the person answered, or `share` for a tab that they shared unasked. */
+  /** The kind of question, or `share` for a tab that the person shared unasked. */
   kind: z.string(),
   origin: z.string(),
   tab: z.string().optional(),
   lease: z.string().optional(),
+});
+
+export const GrantInput = Terms.extend({
+  ...Subject.shape,
   /** Where the person gave it. */
   channel: z.string(),
 });

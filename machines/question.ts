@@ -1,7 +1,7 @@
 import { assign, setup } from 'xstate';
 import * as z from 'zod';
 import { effect } from './effects.ts';
-import { type GrantInput, Terms } from './grant.ts';
+import { type GrantInput, Subject, Terms } from './grant.ts';
 
 /** Under the five minutes after which some clients end a call, so that the model still learns how to go on. */
 export const PATIENCE_MS = 4 * 60_000;
@@ -10,13 +10,7 @@ const Yes = z.enum(['once', 'conversation', 'always']);
 const Channel = z.enum(['client', 'popup', 'live view']);
 export type Channel = z.infer<typeof Channel>;
 
-export const QuestionInput = z.object({
-  id: z.string(),
-  scope: z.string(),
-  kind: z.string(),
-  origin: z.string(),
-  tab: z.string().optional(),
-  lease: z.string().optional(),
+export const QuestionInput = Subject.extend({
   offers: z.array(Yes),
   /** What "once" grants. */
   once: Terms,
