@@ -142,6 +142,22 @@ describe('tabs and files', () => {
       .toBe(false);
   });
 
+  test('a tab that a link opens can be used at once, even if the debugger is slow to attach', async () => {
+    const url = stack.site.page(`<button onclick="this.append('!')">Inner</button>`);
+    const tab = await stack.claim(`<a target="_blank" href="${url}">Go</a>`);
+    const worker = await stack.browser.worker();
+    await worker.evaluate(`{
+      const { attach } = chrome.debugger;
+      chrome.debugger.attach = (...args) => {
+        chrome.debugger.attach = attach;
+        return new Promise((resolve) => setTimeout(resolve, 1500)).then(() => chrome.debugger.attach(...args));
+      };
+    }`);
+    const [, opened] = /^verified.*the tab (t\d+) opened/.exec(await tab.act(GO)) ?? [];
+    const steps = [{ action: 'click', target: 'text=Inner' }];
+    expect(await stack.agent.call('browser_act', { tab: opened, steps })).toMatch(/^verified/);
+  });
+
   test('a download is reported, and listed with its name, size and path', async () => {
     stack.site.route('/report', (_, response) =>
       response.writeHead(200, { 'content-disposition': 'attachment; filename=report.csv' }).end('a,b\n'),

@@ -84,6 +84,8 @@ export class Call {
     const lease = this.tabs.leases.onTab(tab);
     if (lease?.scope !== scope) throw this.#whyNotLeased(tab, lease !== undefined);
     browsers.refuseOutsidePin(scope, lease.connection);
+    // The step that opened this tab answers before the debugger has attached to it.
+    if (lease.isPopup) await lease.waitWhile(() => lease.is('claiming'), this.signal);
     scope.lastTab = tab;
     this.lease = lease;
     return lease;
