@@ -1,10 +1,11 @@
 // How an address and a tab are written for the model, the person and the journal.
+import { maskKnown } from './known-secrets.ts';
 import { maskUrl } from './mask.ts';
 import { quote } from './quote.ts';
 
 export function tabLine(tab: string, { title, url }: { title: string; url: string }): string {
   const titleIsAddress = url.endsWith(title);
-  return `${tab} ${quote(titleIsAddress ? maskUrl(title) : title)} ${maskUrl(url)}`;
+  return `${tab} ${quote(titleIsAddress ? maskUrl(title) : maskKnown(title))} ${maskUrl(url)}`;
 }
 
 /** The origin and path of an address: all of it that the journal may keep. */

@@ -4,7 +4,7 @@ import { outcomesOf, refOf, until, useStack } from '../harness/index.ts';
 import { startWeb } from './dsh.ts';
 import { openPanel, passNotice, press, still, textOf } from './page.ts';
 
-const stack = useStack({ broker: [], agent: false });
+const stack = useStack({ broker: [], agent: false, env: { REINS_VAULT_PASSPHRASE: 'open sesame' } });
 let dsh = null;
 let chat = null;
 let panel = null;
@@ -238,6 +238,26 @@ describe('the current page', () => {
 
     await panel.locator('.site button:enabled').click();
     await sharing('Bank');
+  });
+
+  test('a secret that was used is masked in the page, in a title and where the text is cut', async () => {
+    const password = 'plough-thrush-quorum';
+    await stack.must('secret', 'set', 'shop', '--origin', stack.site.origin, '--no-ask', { input: password });
+    const agent = await stack.connectAgent([]);
+    const login = await stack.claim('<input type=password>', { agent });
+    expect(await login.act({ action: 'fill', target: 'css=input', secret: 'shop' })).toMatch(/^verified/);
+    await agent.close();
+    await dsh.switches({ currentPageChars: 100 });
+    const page = await stack.open(`<title>Hi ${password}</title><p>${'a'.repeat(90)} ${password} and more words</p>`);
+    await sharing(`Hi ${password}`);
+    await page.evaluate("getSelection().selectAllChildren(document.querySelector('p'))");
+    await press(panel, 'Point');
+    await expect.poll(notes).toContain('goes to the agent');
+
+    const added = await addedToNextMessage();
+
+    expect(added).toEqual(new Array(2).fill(expect.stringMatching(/"Hi ••••"[\s\S]*a ••••/)));
+    expect(added.join()).not.toContain('plough');
   });
 
   test('Stop sharing drops what waits and turns the switch off', async () => {
