@@ -23,18 +23,24 @@ const FOR_ROUTINE: Wording = {
   en: 'always: exactly these steps on exactly these sites.',
   zh: 'always：始终允许，仅限这些网站上的这些步骤。',
 };
+const FOR_SECRET: Wording = {
+  en: 'conversation: this secret on this site, until this conversation ends.',
+  zh: 'conversation：允许在此网站使用此机密，直到本次对话结束。',
+};
+
+function meaningOf(offer: Yes, { kind, aboutSecret }: Question): Wording {
+  if (kind === 'saving') return FOR_ROUTINE;
+  return aboutSecret && offer === 'conversation' ? FOR_SECRET : MEANINGS[offer];
+}
 
 /** The choice is required and has no default, so a client that accepts forms by itself cannot make it. */
-export async function elicit(
-  server: Server,
-  { kind, text, offers, browserLanguage }: Question,
-  signal: AbortSignal,
-): Promise<ClientAnswer> {
+export async function elicit(server: Server, question: Question, signal: AbortSignal): Promise<ClientAnswer> {
   if (!server.getClientCapabilities()?.elicitation?.form) return 'unreachable';
+  const { text, offers, browserLanguage } = question;
   // Many clients start a server with no locale, so the language of the person's browser counts too.
   const language = languageOf(Intl.DateTimeFormat().resolvedOptions().locale, browserLanguage);
   const choices = [...offers, 'no'] as const;
-  const description = offers.map((offer) => (kind === 'saving' ? FOR_ROUTINE : MEANINGS[offer])[language]).join(' ');
+  const description = offers.map((offer) => meaningOf(offer, question)[language]).join(' ');
   const allow = { type: 'string' as const, title: TITLE[language], description, enum: [...choices] };
   const requestedSchema = { type: 'object' as const, properties: { allow }, required: ['allow'] };
   const askedAt = performance.now();

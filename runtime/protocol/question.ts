@@ -17,6 +17,8 @@ export const Question = z.object({
   text: z.record(Language, z.string()),
   /** The ways to say yes, narrowest first. */
   offers: z.array(Yes),
+  /** A yes, however long it lasts, covers one secret and nothing else on the site. */
+  aboutSecret: z.boolean().optional(),
   /** For a client that cannot tell which language the person reads. */
   browserLanguage: Language.optional(),
 });

@@ -57,9 +57,11 @@ describe('a fill by name', () => {
     stack.agent.answer = 'decline';
     expect(await tab.act(fill('careful'))).toMatch(/^refused APPROVAL_DENIED/);
     expect(await tab.value('#pw')).toBe('');
-    stack.agent.answer = 'conversation';
+    const forms = [];
+    stack.agent.answer = ({ requestedSchema }) => forms.push(requestedSchema) && 'conversation';
     expect(outcomesOf(await tab.act(fill('careful'), fill('Careful')))).toEqual(['verified', 'verified']);
     expect(await tab.value('#pw')).toBe(PASSWORD);
+    expect(forms[0].properties.allow.description).toContain('conversation: this secret on this site');
     expect(stack.agent.asked).toEqual(
       new Array(2).fill(expect.stringContaining('"Password" with your password "careful"')),
     );
@@ -82,6 +84,28 @@ describe('a fill by name', () => {
     for (const [step, code] of refusals) expect(await tab.act(step)).toMatch(new RegExp(`^refused ${code}`));
     const values = (frame) => frame.$$eval('input, textarea', (fields) => fields.map(({ value }) => value).join(''));
     expect(await Promise.all(tab.page.frames().map(values))).toEqual(['', '']);
+  });
+
+  test('gives nothing to an https form that is sent over http', async () => {
+    const { origin } = stack.site;
+    const body = `<form action="${origin}/in"><input id=plain type=password></form>
+      <form><input id=button type=password><button formaction="${origin}/in">Go</button></form>
+      <form id=far action="${origin}/in"></form><input id=outside form=far type=password>
+      <form action="/in"><input id=safe type=password></form>`;
+    const tab = await stack.claim('<h1>Start</h1>');
+    // The page is answered inside the browser, so it needs no certificate.
+    await tab.page.setRequestInterception(true);
+    const answer = (request) => request.respond({ contentType: 'text/html', body });
+    tab.page.on('request', answer);
+    await tab.call('browser_navigate', { to: `${origin.replace('http', 'https')}/login` });
+    await tab.page.setRequestInterception(false);
+    tab.page.off('request', answer);
+
+    for (const id of ['plain', 'button', 'outside'])
+      expect(await tab.act(fill('bank', `css=#${id}`))).toMatch(/^refused ORIGIN_DENIED.*sent over http/);
+    expect(await tab.act(fill('bank', 'css=#safe'))).toMatch(/^verified/);
+    const values = await tab.page.$$eval('input', (fields) => fields.map(({ value }) => value));
+    expect(values).toEqual(['', '', '', 'another one']);
   });
 
   test.each([

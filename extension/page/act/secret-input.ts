@@ -25,6 +25,15 @@ function findSecretField(id: number): { field: Named; origin: string } {
   return { field: findField(id, true).field, origin };
 }
 
+/** Where the field's form can be sent: to its own address, or to one that a button of it names. */
+function destinationsOf(field: Element): URL[] {
+  const form = (field as HTMLInputElement).form ?? field.closest('form');
+  if (!form) return [];
+  const buttons = (field.getRootNode() as ParentNode).querySelectorAll<HTMLButtonElement>('[formaction]');
+  const actions = [...buttons].filter((each) => each.form === form).map((each) => each.getAttribute('formaction'));
+  return [form.getAttribute('action'), ...actions].flatMap((action) => URL.parse(action ?? '', document.baseURI) ?? []);
+}
+
 function requireFit(field: Element, { kind, origins }: SecretTerms): void {
   const refuse = (code: 'ORIGIN_DENIED' | 'NOT_EDITABLE', why: string): PageRefusal =>
     new PageRefusal(code, why, { target: named(field) });
@@ -32,8 +41,7 @@ function requireFit(field: Element, { kind, origins }: SecretTerms): void {
     throw refuse('ORIGIN_DENIED', `The field is on ${origin} now. Observe the page again.`);
   if (secretKindOf(field) !== kind)
     throw refuse('NOT_EDITABLE', `This secret goes only into ${FIELD_FOR[kind]}. Aim at that field.`);
-  const action = field.closest('form')?.getAttribute('action') ?? '';
-  if (origin.startsWith('https:') && URL.parse(action, document.baseURI)?.protocol === 'http:')
+  if (origin.startsWith('https:') && destinationsOf(field).some((address) => address.protocol === 'http:'))
     throw refuse(
       'ORIGIN_DENIED',
       'Its form is sent over http, where anyone on the way could read it. Tell the person.',

@@ -72,7 +72,7 @@ async function askAtFirstUse(
     zh: `在 ${origin} 上，允许智能体用你的${kind === 'code' ? '一次性验证码' : '密码'} ${quote(name)} ${into.zh}？它看不到具体内容。`,
   };
   await access.ask({
-    question: { kind: 'risk', text, offers: ['once', 'conversation'] },
+    question: { kind: 'risk', text, offers: ['once', 'conversation'], aboutSecret: true },
     origin,
     place,
     once: { covers: ['secret'], secret: name, lasts: access.onceLasts },
