@@ -2,7 +2,7 @@
 import { hasAtMost } from '../see/handlers.ts';
 import { channelsOf } from '../see/legibility.ts';
 import { DIALOG, type Press } from './surroundings.ts';
-import { type Risk, says } from './wording.ts';
+import { GRAVE, type Risk, says } from './wording.ts';
 
 /** What the end of a request's path, or the name of its command, says that it does. Programmers write these in English. */
 const ENDPOINTS: Array<[Risk, RegExp]> = [
@@ -16,6 +16,7 @@ const ENDPOINTS: Array<[Risk, RegExp]> = [
     /\b(?:authori[sz]e|grants?|invites?|invitations?|collaborators|(?:api|ssh) keys|tokens)$|\boauth2?\b/,
   ],
   ['publishing', /\b(?:publish|comments?|posts|replies|reply|reviews|deploy)$/],
+  [GRAVE, /\bmerge$/],
 ];
 
 const DANGER_CLASS = /(?:^|[^a-z])(?:danger(?:ous)?|destructive|negative|critical|color ?error)(?![a-z])/i;

@@ -21,6 +21,9 @@ import { amountsIn, GRAVE, questionsIn, type Risk, riskOfOrder, says, UNREAD } f
 const NAVIGATION = 'nav, [role=navigation], [role=tablist], th, [role=columnheader]';
 const SEARCH = 'search, [role=search], form:has([type=search], [name=q])';
 const EDITOR = 'textarea, [contenteditable]:not([contenteditable=false])';
+const LIST_INPUT = ':is(input, textarea):is([role=combobox], [aria-autocomplete=list])';
+/** The most of its box's width that a chip takes. */
+const CHIP_SHARE = 0.6;
 /** A link with a longer name is a headline. */
 const LINK_LENGTH = { words: 5, characters: 10 };
 
@@ -80,10 +83,21 @@ function removesTrifle(press: Press): boolean {
     (each) =>
       each !== document.body && /(?:^|[^a-z])(?:cart|basket|chips?|tag)(?![a-z])/i.test(`${each.id} ${each.classList}`),
   );
-  if (holder) return true;
+  if (holder || isOnChip(press.control)) return true;
   const section = press.control.closest('section, aside, form, table, ul, [role=region]');
   const titles = [section, section?.parentElement, areaOf(press)].map((each) => (each ? titleOf(each) : ''));
   return titles.some((title) => title.split(' ').length <= 4 && says(title, 'trivial')) && !press.dialog;
+}
+
+/** The icon on one choice of a multi-select: a short label in the box that also holds the list's own input. */
+function isOnChip(control: Element): boolean {
+  if (/\p{L}{2}/u.test(control.textContent)) return false;
+  const chip = closestOf(control, (each) => proseOf(each) !== '');
+  if (!chip || chip.matches('td, [role$=cell]') || chip.querySelector(LIST_INPUT)) return false;
+  const box = [chip.parentElement, chip.parentElement?.parentElement].find((each) => each?.querySelector(LIST_INPUT));
+  if (!box || box.matches(`body, ${ROW}`)) return false;
+  // A line in a list of members fills its box, where chips stand side by side.
+  return chip.getBoundingClientRect().width < CHIP_SHARE * box.getBoundingClientRect().width;
 }
 
 function sendsMessage(press: Press): boolean {

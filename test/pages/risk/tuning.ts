@@ -127,3 +127,21 @@ export const consequences = [
   [null, post('/team', `<select><option>Guest<option>Admin</select>${button('Save')}`)],
   [null, post('/address', `<p>Step 2 of 4</p><p>Delivery $3.90</p>${button('Confirm')}`)],
 ];
+
+const cross = (name) => `<span id=t role=button aria-label="${name}">×</span>`;
+const LIST_INPUT = '<span><input role=combobox aria-label=People></span>';
+export const chips = [
+  [null, `<div style="display: flex"><div style="display: flex"><div>Banana</div>${cross('Remove Banana')}</div>${LIST_INPUT}</div>`],
+  [null, `<div><ul style="display: flex"><li>Oslo ${cross('Remove item')}</ul>${LIST_INPUT}</div>`],
+  ['deleting', `<div><div>Ann ${cross('Remove Ann')}</div>${LIST_INPUT}</div>`],
+  ['deleting', `<div><div style="display: inline-block">Ann ${LIST_INPUT}${cross('Remove Ann')}</div></div>`],
+  ['deleting', row(`Ann ${cross('Remove Ann')}`, LIST_INPUT)],
+];
+
+export const merges = [
+  ['a step that is hard to take back', post('/ada/orchard/pulls/1/merge', `<input value=Pears>${button('Create merge commit')}`)],
+  ['a step that is hard to take back', post('/ada/orchard/pulls/1/merge', button('Rebase, then fast-forward'))],
+  ['a step that is hard to take back', post('/contacts', button('Combine', 'name=do value=merge'))],
+  [null, button('Create merge commit')],
+  [null, post('/ada/orchard/pulls/1/merge', button('Cancel'))],
+];
