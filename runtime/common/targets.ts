@@ -19,13 +19,22 @@ function unquote(text: string): string {
   }
 }
 
+/** The ways in which models give a role and a name: ours, Playwright's, and as an observation shows them. */
+const BY_ROLE = [
+  /^role\s*=\s*([a-z-]+)\s*\[name\s*=\s*("[^"]*"|'[^']*'|[^"'[\]]+)\]$/is,
+  /^role\s*=\s*([a-z-]+)(?:\s+(.+))?$/is,
+  /^(?!text |label |css )([a-z-]+) ("(?:[^"\\]|\\.)*")$/is,
+];
+/** A whole line of an observation. A ref inside the quotes is a part of the name. */
+const OBSERVED_LINE = /^[a-z-]+ "(?:[^"\\]|\\.)*" \[(e\d+)\]$/is;
+
 export function parseTarget(written: string): TargetText {
   const text = written.trim();
-  const ref = /^\[?(?:ref=|@)?(e\d+)\]?$/i.exec(text)?.[1];
+  const ref = /^\[?(?:ref=|@)?(e\d+)\]?$/i.exec(text)?.[1] ?? OBSERVED_LINE.exec(text)?.[1];
   if (ref) return { by: 'ref', ref: ref.toLowerCase() };
   const point = /^\(?(\d+(?:\.\d+)?)\s*,\s*(\d+(?:\.\d+)?)\)?$/.exec(text);
   if (point) return { by: 'point', x: Number(point[1]), y: Number(point[2]) };
-  const [, role, name] = /^role\s*=\s*([a-z-]+)(?:\s+(.+))?$/is.exec(text) ?? [];
+  const [, role, name] = BY_ROLE.map((form) => form.exec(text)).find(Boolean) ?? [];
   if (role) return { by: 'role', role: role.toLowerCase(), ...(name && { name: unquote(name) }) };
   const [, kind, rest] = /^(text|label|css)\s*=\s*(.+)$/is.exec(text) ?? [];
   const by = kind?.toLowerCase() as 'text' | 'label' | 'css' | undefined;

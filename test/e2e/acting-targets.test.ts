@@ -194,3 +194,24 @@ describe('overlays', () => {
     expect(await tab.page.evaluate('window.pressed')).toBeUndefined();
   });
 });
+
+describe('a name as a model writes it', () => {
+  test('matches typographic quotes and dashes, and the very same name comes first', async () => {
+    const tab = await stack.claim(`<label>Child’s country <select><option>Chad<option>Côte d’Ivoire</select></label>
+      <div onclick="event.target.append('!')"><button>9–5 “flex”</button><button>Don’t</button><button>Don't</button></div>`);
+    const result = await tab.act(
+      { action: 'select', target: "label=Child's country", value: "Côte d'Ivoire" },
+      { action: 'click', target: 'text=9-5 "flex"' },
+      { action: 'click', target: `button "Don't"` },
+    );
+    expect(outcomesOf(result)).toEqual(['verified', 'verified', 'verified']);
+    expect([await tab.value('select'), await tab.text('div')]).toEqual(['Côte d’Ivoire', "9–5 “flex”!Don’tDon't!"]);
+  });
+
+  test('finds a group of radio buttons by its legend', async () => {
+    const radio = (name) => `<label><input type=radio name=size value=${name}>${name}</label>`;
+    const tab = await stack.claim(`<fieldset><legend>Size</legend>${radio('Small')}${radio('Large')}</fieldset>`);
+    expect(await tab.act({ action: 'select', target: 'label=Size', value: 'Large' })).toMatch(/^verified/);
+    expect(await tab.value(':checked')).toBe('Large');
+  });
+});

@@ -4,6 +4,7 @@ import { parseArguments } from '../../runtime/client/arguments.ts';
 import { DevToolsError } from '../../runtime/common/faults.ts';
 import { parseDestination, parseMove } from '../../runtime/common/origin.ts';
 import { Refusal } from '../../runtime/common/refusal.ts';
+import { parseTarget } from '../../runtime/common/targets.ts';
 
 const click = { action: 'click', target: 'e7' };
 
@@ -53,6 +54,23 @@ test.each([
   ['tabs', { action: 'navigate', url: 'shop.test' }, /browser_navigate/],
 ])('browser_%s refuses %j with the fix', (tool, written, fix) => {
   expect(() => parseArguments(`browser_${tool}`, written)).toThrow(fix);
+});
+
+const SAVE = { by: 'role', role: 'button', name: 'Save all' };
+
+test.each([
+  ['button "Save all"', SAVE],
+  ['role=button[name="Save all"]', SAVE],
+  ["role=button[name='Save all']", SAVE],
+  ['button "Save all" [e7]', { by: 'ref', ref: 'e7' }],
+  ['button "Save [e7]"', { ...SAVE, name: 'Save [e7]' }],
+  ['text=button "Save all"', { by: 'text', value: 'button "Save all"' }],
+])('the target %s has one meaning', (written, meant) => {
+  expect(parseTarget(written)).toEqual(meant);
+});
+
+test.each(['Save all', 'text "Save"', 'role=button[name="Save"][pressed]'])('the target %s is refused', (written) => {
+  expect(() => parseTarget(written)).toThrow(/is not a target/);
 });
 
 test('the usual words for a move are that move', () => {

@@ -45,10 +45,15 @@ export type Lead = { found: Named | null } | { slot: number; point: Point };
 
 const LISTED = 6;
 const TIME_MS = 4000;
-const LABELLED = 'input, select, textarea, button, [contenteditable], [role], [aria-label], [aria-labelledby], [title]';
+const LABELLED = `input, select, textarea, button, [contenteditable], [role], [aria-label], [aria-labelledby], [title],
+  fieldset:has([type=radio])`;
 const NO_MATCH = 99;
 
-export const folded = (text: string): string => collapse(text).toLowerCase();
+const TYPOGRAPHIC = /[‘’ʼ“”„‐‑–—]/g;
+const asTyped = (mark: string): string => ('‘’ʼ'.includes(mark) ? "'" : '“”„'.includes(mark) ? '"' : '-');
+
+/** Without capitals, and with quotes and dashes as a keyboard has them, which is how models write them. */
+export const folded = (text: string): string => collapse(text).toLowerCase().replace(TYPOGRAPHIC, asTyped);
 
 /** Exact, then but for case and a label's trailing marks, then in part. */
 export function rankOf(text: string, wanted: string): number {
