@@ -136,8 +136,11 @@ export class Frame {
     ...args: Parameters<PageApi[Method]>
   ): Promise<Awaited<ReturnType<PageApi[Method]>>> {
     return this.tab.whileHeld(() => {
-      if (!this.allowed)
-        throw new Refusal('ORIGIN_DENIED', `${this.origin} is not an allowed site. Ask the person to allow it.`);
+      if (!this.allowed) {
+        // The top frame gets here when a step has just led to a new site, about which nobody has been asked yet.
+        const next = this.parent ? 'Ask the person to allow it.' : 'Call browser_observe, which asks the person.';
+        throw new Refusal('ORIGIN_DENIED', `${this.origin} is not an allowed site. ${next}`);
+      }
       return this.send(method, ...args);
     });
   }

@@ -123,6 +123,7 @@ describe('restricted mode', () => {
     results.push(await agent.act({ action: 'click', target: 'text=Next' }), await agent.call('browser_read'));
     results.push(await agent.call('browser_screenshot'), await agent.call('browser_tabs'));
     expect(results.join('\n')).not.toMatch(/Ledger|Balance/);
+    expect(results[2]).toContain('Call browser_observe, which asks the person.');
     for (const index of [1, 3, 4]) expect(results[index]).toMatch(/^refused ORIGIN_DENIED/);
   });
 
