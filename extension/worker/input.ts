@@ -2,6 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { chordEvents } from '../../runtime/common/key-events.ts';
 import type { Chord } from '../../runtime/common/keys.ts';
 import { reportedToCaller, settleAll } from '../../runtime/common/log.ts';
+import type { Emulated } from '../../runtime/protocol/emulation-link.ts';
 import { POINTER_MARK, type Point } from '../../runtime/protocol/page-link.ts';
 import { cdpOn } from './cdp.ts';
 import type { Fence } from './fence.ts';
@@ -13,6 +14,10 @@ const BUTTONS = { left: 1, right: 2 };
 
 export const isMac = navigator.userAgent.includes('Mac OS');
 
+interface InputTab extends Fence {
+  readonly control: { emulated: Emulated | undefined };
+}
+
 /** All input to a tab leaves from here, and the fence is checked just before each event. */
 export class Input {
   /** Real pointer input has just been sent. */
@@ -23,7 +28,7 @@ export class Input {
   signal: AbortSignal | undefined;
   /** The top document's, as of the last aim. */
   pan: Point = { x: 0, y: 0 };
-  readonly #tab: Fence;
+  readonly #tab: InputTab;
   /** The keys and wheel turns of ours that no page has reported yet. Any other is the person's. */
   #expected: Array<{ what: string; until: number }> = [];
   #point: Point = { x: 0, y: 0 };
@@ -32,7 +37,7 @@ export class Input {
   #heldAt: Point | undefined;
   #lastMouseEvent: Promise<unknown> | undefined;
 
-  constructor(tab: Fence) {
+  constructor(tab: InputTab) {
     this.#tab = tab;
   }
 
@@ -63,6 +68,7 @@ export class Input {
 
   /** Press and release leave together, so that no button is ever left down. */
   async click(button: 'left' | 'right', clickCount: number): Promise<void> {
+    if (button === 'left' && clickCount === 1 && this.#tab.control.emulated?.device?.touch) return this.#tap();
     this.count();
     const press = this.#mouse('mousePressed', { button, buttons: BUTTONS[button], clickCount, force: 0.5 });
     const release = this.#mouse('mouseReleased', { button, clickCount });
@@ -150,6 +156,21 @@ export class Input {
   count(): void {
     this.#fence();
     this.sent++;
+  }
+
+  async #tap(): Promise<void> {
+    this.count();
+    const tab = this.#tab;
+    const touchPoints = [{ ...this.#sentTo, twist: POINTER_MARK }];
+    const tapped = tab.whileHeld(() => {
+      this.#lastMouseEvent = Promise.all([
+        tab.foreignFrames.cdp('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints }),
+        tab.foreignFrames.cdp('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints }),
+      ]);
+      return this.#lastMouseEvent;
+    });
+    this.pointed.emit('press', this.#point);
+    await tapped;
   }
 
   #fence(): void {
