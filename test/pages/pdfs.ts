@@ -18,7 +18,7 @@ export function pdfOf(contents: Array<string | Buffer>, { trailer = '', page = '
       const packed = deflateSync(content).toString('latin1');
       return [
         `<</Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Contents ${4 + 2 * index} 0 R ${page}
-          /Resources <</Font <</L ${LATIN} /C ${CHINESE}>> >> >>`,
+          /Resources <</Font <</L ${LATIN} /M ${LATIN.replace('Helvetica', 'Courier')} /C ${CHINESE}>> >> >>`,
         `<</Length ${packed.length} /Filter /FlateDecode>>\nstream\n${packed}\nendstream`,
       ];
     }),

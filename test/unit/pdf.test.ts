@@ -32,6 +32,8 @@ test('wrapped lines are joined, others are not, a form gives its values, and no 
   const field = '/Annots [<</Subtype /Widget /FT /Tx /T (Buyer) /V (Ada) /Rect [0 0 99 20]>>]';
   const { markdown } = await read(pdfOf([lines(long, 'order.', 'Item one', '## Page 9')], { page: field }));
   expect(markdown).toBe(`## Page 1\n\n${long} order.\nItem one\n\\## Page 9\n\nBuyer: Ada`);
+  const listing = pdfOf([lines(long, long).replace('/L', '/M')]);
+  expect((await read(listing)).markdown).toBe(`## Page 1\n\n${long}\n${long}`);
 });
 
 test('a scan, a locked file and a damaged one are each called that', async () => {

@@ -8,6 +8,7 @@ import type { Call } from '../shared/call.ts';
 import { leasedTab } from '../shared/leased-tab.ts';
 import type { Reply } from '../shared/reply.ts';
 import { listMedia, saveItem } from './media.ts';
+import { printPage } from './print.ts';
 
 const MAX_LISTED = 30;
 const STATES = { in_progress: 'still downloading', complete: 'saved', interrupted: 'did not finish' };
@@ -58,6 +59,7 @@ async function media(call: Call, { tab, all = false }: ArgumentsOf<'browser_file
 }
 
 export async function run(call: Call, args: ArgumentsOf<'browser_files'>): Promise<Reply> {
+  if (args.action === 'print') return { lines: [await printPage(await leasedTab(call, args.tab))] };
   const item = args.item?.trim().toLowerCase();
   if (args.action === 'save' && !item)
     throw new Refusal('INVALID_ARGUMENT', 'save needs an item from the list, such as d1 or m1.');

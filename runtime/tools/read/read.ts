@@ -16,7 +16,8 @@ function otherTabs({ call, id }: LeasedTab): LeasedTab[] {
 }
 
 export async function run(call: Call, args: ArgumentsOf<'browser_read'>): Promise<Reply> {
-  const { query, cursor, across, select, attribute, maxChars } = args;
+  const { query, cursor, across, select, attribute, page, maxChars } = args;
+  refuseIf(page && !Number.isInteger(page), 'page is a whole number, from 1.');
   refuseIf(select && query, 'select and query are two ways to read. Leave out one.');
   refuseIf(across && !query && !cursor, 'across needs a query to search the other tabs for.');
   refuseIf(attribute && !select, 'attribute needs select, which names the elements to take it from.');
@@ -25,6 +26,6 @@ export async function run(call: Call, args: ArgumentsOf<'browser_read'>): Promis
   if (cursor) return continueFrom(tab, cursor, maxChars);
   const target = args.target === undefined ? undefined : tab.target(args.target);
   if (select) return readMatches(tab, { css: select.replace(/^css=/, ''), attribute, target }, maxChars);
-  if (query) return readAnswers([tab, ...(across ? otherTabs(tab) : [])], query, target, maxChars);
-  return readPage(tab, target, maxChars);
+  if (query) return readAnswers([tab, ...(across ? otherTabs(tab) : [])], query, { target, page }, maxChars);
+  return readPage(tab, { target, page }, maxChars);
 }

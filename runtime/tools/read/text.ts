@@ -9,6 +9,7 @@ import { SiteMemory } from '../observe/site-memory.ts';
 import type { LeasedTab } from '../shared/leased-tab.ts';
 import type { Reply } from '../shared/reply.ts';
 import { type Answer, rank } from './rank.ts';
+import { type Part, readingOf } from './reading.ts';
 
 const DEFAULT_CHARS = 8000;
 const SOONER_CHARS = 3000;
@@ -35,26 +36,21 @@ function guarded(markdown: string): string {
 }
 
 /** The page, or a region of it, as Markdown. */
-export async function readPage(
-  tab: LeasedTab,
-  target: Target | undefined,
-  maxChars: number | undefined,
-): Promise<Reply> {
-  const { markdown, complete, trimmed, undrawn, loading } = await tab.send('see.markdown', {
-    target,
-    article: !target,
-  });
+export async function readPage(tab: LeasedTab, part: Part, maxChars: number | undefined): Promise<Reply> {
+  const { target } = part;
+  const { markdown, complete, trimmed, undrawn, loading, notes: own } = await readingOf(tab, part, !target);
   const sites = SiteMemory.at(tab.call.access.home);
   const isLarge = !target && markdown.length > LARGE_CHARS;
   const sooner = isLarge && maxChars === undefined && sites.runsLarge(tab.url);
   if (isLarge) sites.noteLarge(tab.url);
   const notes = [
+    ...own,
     trimmed && 'note: only the main content; target "css=body" reads all.',
     sooner && 'note: cut sooner, as pages on this site proved large. maxChars gives more.',
     !complete && TOO_LARGE,
     // A frame that was not read says so in its place.
     ...gapNotes({ undrawn, loading, unread: [] }),
-    !markdown && !loading && 'note: there is no text to read here.',
+    !markdown && !loading && own.length === 0 && 'note: there is no text to read here.',
   ].filter((note) => note !== false);
   return portion(tab, guarded(markdown), notes, maxChars ?? (sooner ? SOONER_CHARS : DEFAULT_CHARS), maxChars);
 }
@@ -83,17 +79,15 @@ function portion(tab: LeasedTab, text: string, notes: string[], chars: number, c
 export async function readAnswers(
   tabs: [LeasedTab, ...LeasedTab[]],
   query: string,
-  target: Target | undefined,
+  part: Part,
   maxChars: number | undefined,
 ): Promise<Reply> {
   if (!query.trim()) throw new Refusal('INVALID_ARGUMENT', 'query is blank. Give a question or some words.');
   const [tab, ...others] = tabs;
   const readings = await Promise.all([
-    tab.send('see.markdown', { target, article: false }),
+    readingOf(tab, part, false),
     ...others.map((other) =>
-      other
-        .send('see.markdown', { article: false })
-        .catch(logUnless(['pageGone', 'refused', 'disconnected'], 'read another tab')),
+      readingOf(other, {}, false).catch(logUnless(['pageGone', 'refused', 'disconnected'], 'read another tab')),
     ),
   ]);
   const { answers, answered, length } = await rank(
@@ -102,6 +96,7 @@ export async function readAnswers(
   );
   const unread = tabs.filter((_, index) => !readings[index]).map(({ id }) => id);
   const notes = [
+    ...readings[0].notes,
     readings.some((reading) => reading?.complete === false) && TOO_LARGE,
     ...gapNotes({
       unread: readings.flatMap((reading) => reading?.unread ?? []),

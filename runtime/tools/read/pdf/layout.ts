@@ -7,6 +7,7 @@ export interface Run {
   width: number;
   height: number;
   hasEOL: boolean;
+  isFixedWidth: boolean;
 }
 
 interface Line {
@@ -17,6 +18,8 @@ interface Line {
   size: number;
   /** It has the wide gaps of a table's row. */
   hasCells: boolean;
+  /** All in a fixed-width font, where each line break means something. */
+  isListing: boolean;
 }
 
 // Distances are in font sizes.
@@ -35,22 +38,31 @@ const RADICALS =
   '⺠民 ⻁虎 ⻄西 ⻅见 ⻆角 ⻉贝 ⻋车 ⻑長 ⻓长 ⻔门 ⻘青 ⻙韦 ⻚页 ⻛风 ⻜飞 ⻝食 ⻢马 ⻣骨 ⻤鬼 ⻥鱼 ⻦鸟 ⻧卤 ⻨麦 ⻩黄 ⻪黾 ⻫斉 ⻬齐 ⻭歯 ⻮齿 ⻯竜 ⻰龙 ⻲亀';
 const CHARACTER_OF = new Map(RADICALS.split(' ').map(([radical, character]) => [radical, character]));
 
-const withoutRadicals = (text: string): string =>
-  text.replace(/[\u2e80-\u2fdf]/g, (radical) => CHARACTER_OF.get(radical) ?? radical.normalize('NFKC'));
+/** Common characters that only simplified Chinese has. */
+const SIMPLIFIED = /[这个为们发页见门车账号务单开时码]/;
+
+function withoutRadicals(page: string): string {
+  const mend = (radical: string): string => CHARACTER_OF.get(radical) ?? radical.normalize('NFKC');
+  const text = page.replace(/(?!⼾)[\u2e80-\u2fdf]/g, mend);
+  // This one radical stands for a different character in each script.
+  return text.replaceAll('⼾', SIMPLIFIED.test(text) ? '户' : '戶');
+}
 
 function linesOf(runs: Run[]): Line[] {
   const lines: Line[] = [];
   let line: Line | undefined;
-  for (const { str, transform, width, height, hasEOL } of runs) {
+  for (const { str, transform, width, height, hasEOL, isFixedWidth } of runs) {
     const [x = 0, y = 0] = transform.slice(4);
     if (line) line.text += str;
     else if (str.trim()) {
-      line = { text: str, left: x, right: x, y, size: height, hasCells: false };
+      line = { text: str, left: x, right: x, y, size: height, hasCells: false, isListing: true };
       lines.push(line);
     }
     if (line && str.trim()) {
       line.hasCells ||= x - line.right > CELL_GAP * line.size;
       line.right = x + width;
+      // Chinese fonts are of fixed width too.
+      line.isListing &&= isFixedWidth && !/\p{sc=Han}/u.test(str);
     }
     if (hasEOL) line = undefined;
   }
@@ -72,11 +84,11 @@ function paragraphsOf(lines: Line[]): Line[][] {
 /** Joins the lines that were only wrapped, so that a search finds the words on both sides of the break. */
 function textOf(paragraph: Line[], pageWidth: number): string {
   const edge = paragraph.reduce((most, { right }) => Math.max(most, right), 0);
-  const wraps = ({ left, right, size, hasCells }: Line): boolean =>
-    !hasCells && edge - right < RAGGED_EDGE * size && right - left > NARROWEST_COLUMN * pageWidth;
+  const wraps = ({ left, right, size, hasCells, isListing }: Line): boolean =>
+    !hasCells && !isListing && edge - right < RAGGED_EDGE * size && right - left > NARROWEST_COLUMN * pageWidth;
   const unwrapped: string[][] = [[]];
   for (const [index, line] of paragraph.entries()) {
-    unwrapped.at(-1)?.push(withoutRadicals(line.text.trim()));
+    unwrapped.at(-1)?.push(line.text.trim());
     if (!wraps(line) || paragraph[index + 1]?.hasCells) unwrapped.push([]);
   }
   return unwrapped
@@ -86,7 +98,6 @@ function textOf(paragraph: Line[], pageWidth: number): string {
 }
 
 export function layOut(runs: Run[], pageWidth: number): string {
-  return paragraphsOf(linesOf(runs))
-    .map((paragraph) => textOf(paragraph, pageWidth))
-    .join('\n\n');
+  const paragraphs = paragraphsOf(linesOf(runs)).map((paragraph) => textOf(paragraph, pageWidth));
+  return withoutRadicals(paragraphs.join('\n\n'));
 }

@@ -24,8 +24,10 @@ async function filledFields(page: PDFPageProxy): Promise<string[]> {
 
 async function textOf(document: PDFDocumentProxy, number: number): Promise<string> {
   const page = await document.getPage(number);
-  const { items } = await page.getTextContent();
-  const runs = items.filter((item) => 'str' in item);
+  const { items, styles } = await page.getTextContent();
+  const runs = items
+    .filter((item) => 'str' in item)
+    .map((item) => ({ ...item, isFixedWidth: styles[item.fontName]?.fontFamily === 'monospace' }));
   const blocks = [layOut(runs, page.getViewport({ scale: 1 }).width), (await filledFields(page)).join('\n')];
   page.cleanup();
   return blocks.filter(Boolean).join('\n\n');
