@@ -119,7 +119,7 @@ program
   .argument('<tool>', 'such as browser_tabs')
   .argument('[json]', 'its arguments, or - to read them from stdin')
   .option('--scope <name>', 'the conversation that the call belongs to', 'default')
-  .option('--enable <tools>', 'allow evaluate, capture or devtools', collect)
+  .option('--enable <tools>', 'allow evaluate, capture, devtools or emulate', collect)
   .option('--json', 'print one JSON object, with the text and the outcome of each step')
   .addOption(approval())
   .addOption(workspace())
