@@ -16,7 +16,7 @@ export async function chartDocs(): Promise<Record<string, string>> {
   const files: Record<string, string> = {};
   const sections: string[] = [];
   for (const [name, { drawing, picture }] of Object.entries(await layOutCharts(LABEL_LINES))) {
-    const svg = renderToString(<Chart name={name} picture={picture} />).replace('>', `>${style}`);
+    const svg = renderToString(<Chart label={`The ${name} chart`} picture={picture} />).replace('>', `>${style}`);
     files[`docs/images/chart-${name}.svg`] = `${svg}\n`;
     sections.push(`### The ${name} chart\n\n![The ${name} chart](images/chart-${name}.svg)\n\n${tableOf(drawing)}\n`);
   }

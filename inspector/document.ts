@@ -9,7 +9,8 @@ const source = (text: string): string => `'sha256-${hash('sha256', text, 'base64
 /** The page's script takes this away once it has drawn the history. In a file that is cut short it never runs. */
 const UNREAD_WARNING =
   '<p id="unread" role="alert"><b>This history cannot be trusted.</b> The file is cut short or damaged, unless it is ' +
-  'still loading. Ask for it again, or read what is left of it with <code>reins inspect FILE</code>.</p>';
+  'still loading. Ask for it again, or read what is left of it with <code>reins inspect FILE</code>.<br>' +
+  '<span lang="zh">这份记录不可信：除非仍在加载，否则文件已被截断或损坏。请重新索取，或用上面的命令读取剩余部分。</span></p>';
 const WARNING_STYLE =
   '#unread{margin:24px;padding:16px;border:1px solid #b3261e;border-radius:8px;background:#fdecea;color:#5f1410;font:15px/1.5 system-ui}';
 
@@ -39,7 +40,7 @@ export function servedPage(assets: string, config: PageConfig, socket: string): 
 
 /** An incident file's lines, unchanged, inside the inspector, so that `reins replay` can check the page as well. */
 export function* exportedPage(lines: Iterable<string>, assets: string): Generator<string> {
-  const { head, body } = pageParts(assets, { name: 'Incident file', live: false }, "'none'");
+  const { head, body } = pageParts(assets, { live: false }, "'none'");
   yield `${head}<style>${WARNING_STYLE}</style>${UNREAD_WARNING}${JOURNAL_TAG}\n`;
   yield* lines;
   yield `</script>\n${body}`;

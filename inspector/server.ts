@@ -45,7 +45,7 @@ export async function serveInspector(options: InspectorOptions): Promise<{ port:
   const { port } = server.address() as AddressInfo;
   const path = `/${newToken()}/`;
   const hosts = [`127.0.0.1:${port}`, `localhost:${port}`];
-  const name = live ? 'Your journal' : basename(source);
+  const name = live ? undefined : basename(source);
   const page = servedPage(assets, { name, live, statelyUrl }, hosts.map((host) => `ws://${host}`).join(' '));
 
   function admits({ url = '', headers }: IncomingMessage): boolean {

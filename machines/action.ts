@@ -2,21 +2,29 @@ import { assign, setup } from 'xstate';
 import * as z from 'zod';
 import { Approval, type Approver, Cause, effect } from './effects.ts';
 
-export const ActionInput = z.object({
+const Target = z.object({ role: z.string(), name: z.string() });
+
+/** What the agent asked for, so that an action which never got there can still be told from others. */
+export const Aim = z.object({
+  /** For a navigation: an origin and path, or back, forward or reload. */
+  destination: z.string().optional(),
+  /** The element as the agent named it. Where it gave no role, `role` is how it looked: text, label, css and so on. */
+  sought: Target.optional(),
+});
+
+export const ActionInput = Aim.extend({
   id: z.string(),
   lease: z.string(),
   scope: z.string(),
   tab: z.string(),
   /** click, fill, navigate and so on. Never the value typed. */
   kind: z.string(),
-  /** Origin and path. */
+  /** Origin and path, before the action. */
   page: z.string(),
   /** Set when the lease could not take an action at the time of asking. */
   barred: Cause.nullable(),
 });
 export type ActionInput = z.infer<typeof ActionInput>;
-
-const Target = z.object({ role: z.string(), name: z.string() });
 
 export const ActionEvent = z.discriminatedUnion('type', [
   Approval.extend({ type: z.literal('approval.given') }),

@@ -1,5 +1,6 @@
 import { assign, setup } from 'xstate';
 import * as z from 'zod';
+import { Aim } from './action.ts';
 import { Approval, type Cause, effect } from './effects.ts';
 
 export const LEASE_TTL_MS = 120_000;
@@ -19,9 +20,9 @@ export type LeaseInput = z.infer<typeof LeaseInput>;
 
 export const LeaseEvent = z.discriminatedUnion('type', [
   Approval.extend({ type: z.literal('consent.given') }),
-  z.object({ type: z.literal('action.requested'), action: z.string(), kind: z.string(), page: z.string() }),
+  Aim.extend({ type: z.literal('action.requested'), action: z.string(), kind: z.string(), page: z.string() }),
   z.object({ type: z.literal('action.settled'), action: z.string() }),
-  z.object({ type: z.literal('page.read'), tool: z.string(), bytes: z.number() }),
+  z.object({ type: z.literal('page.read'), tool: z.string(), bytes: z.number(), page: z.string().optional() }),
   z.object({ type: z.literal('human.input'), kind: z.string(), latencyMs: z.number().optional() }),
   z.object({ type: z.literal(['consent.refused', 'tab.attached', 'attach.failed', 'call.cancelled']) }),
   z.object({ type: z.literal(['question.asked', 'question.answered', 'handoff.requested', 'agent.released']) }),
@@ -68,7 +69,7 @@ const haltAction = {
 const spawnAction = (barred: (context: LeaseContext) => Cause | null) =>
   ({
     type: 'spawn',
-    params: ({ context, event: { action, kind, page } }: Requested) => ({
+    params: ({ context, event: { action, kind, page, destination, sought } }: Requested) => ({
       actor: action,
       input: {
         id: action,
@@ -77,6 +78,8 @@ const spawnAction = (barred: (context: LeaseContext) => Cause | null) =>
         tab: context.tab,
         kind,
         page,
+        destination,
+        sought,
         barred: barred(context),
       },
     }),

@@ -23,7 +23,8 @@ const LOOKS = ['faint', 'open', 'travelled', 'lit'] as const;
 type Look = (typeof LOOKS)[number];
 
 interface Props {
-  name: string;
+  /** What a screen reader calls it. */
+  label: string;
   picture: Picture;
   value?: StateValue;
   /** The steps that led to `value`, oldest first. */
@@ -43,7 +44,7 @@ function takenEdges({ nodes, arrows }: Picture, last: JournalEvent | undefined):
   return fitting.filter((edge) => !fitting.some(({ from }) => from !== edge.from && from.startsWith(edge.from)));
 }
 
-export function Chart({ name, picture, value, trail = [] }: Props): JSX.Element {
+export function Chart({ label, picture, value, trail = [] }: Props): JSX.Element {
   const last = trail.at(-1);
   const taken = takenEdges(picture, last);
   const travelled = new Set(trail.flatMap((step) => takenEdges(picture, step)));
@@ -61,7 +62,7 @@ export function Chart({ name, picture, value, trail = [] }: Props): JSX.Element 
       width={picture.width}
       height={picture.height}
       role="img"
-      aria-label={`The ${name} chart`}
+      aria-label={label}
     >
       {['head', 'lit-head'].map((id) => (
         <marker

@@ -3,9 +3,11 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { moveName } from '../../runtime/journal/actors.ts';
 import { eventName, sentence } from '../../runtime/journal/sentences.ts';
 import { duration, type Story } from '../../runtime/journal/story.ts';
+import { nameIn } from '../../runtime/journal/words/shared.ts';
 import type { Actor, Moment } from './history.ts';
 import { headline, IconButton, localTime, Source, toneOf } from './parts.tsx';
 import type { Session } from './session.ts';
+import { words } from './words/words.ts';
 
 /** How many sentences of a long story are shown on each side of the present. */
 const REACH = 25;
@@ -15,8 +17,8 @@ export function Details({ session, actor, moment }: { session: Session; actor: A
   return (
     <aside class="panel details">
       <Step session={session} moment={moment} />
-      <section class="story" aria-label="Story">
-        <h2>The {actor.kind}'s story</h2>
+      <section class="story" aria-label={words.views.story}>
+        <h2>{words.storyOf(nameIn(words.kinds, actor.kind))}</h2>
         <dl>
           {story.facts.map(({ label, text }) => (
             <div key={label}>
@@ -25,7 +27,7 @@ export function Details({ session, actor, moment }: { session: Session; actor: A
             </div>
           ))}
         </dl>
-        <Durations durations={story.durations} />
+        <Durations session={session} durations={story.durations} />
         <Sentences session={session} actor={actor} sentences={story.sentences} now={moment.seq} />
       </section>
     </aside>
@@ -39,46 +41,46 @@ function Step({ session, moment }: { session: Session; moment: Moment }): JSX.El
   function copyLink(): void {
     const link = new URL(session.link({ evenIfFollowing: true }), location.href).href;
     navigator.clipboard.writeText(link).then(
-      () => session.update({ message: `Copied the link to step ${seq}.` }),
+      () => session.update({ message: words.copied(seq) }),
       () => session.update({ message: link }),
     );
   }
   return (
-    <section class="step" aria-label="Step" data-seq={seq}>
+    <section class="step" aria-label={words.step} data-seq={seq}>
       <header>
-        <h2>Step {seq}</h2>
+        <h2>{words.stepNumber(seq)}</h2>
         <time>{localTime(at).replace('T', ' ')}</time>
-        <IconButton icon="link" label="Copy a link to this step" onClick={copyLink} />
+        <IconButton icon="link" label={words.copyLink} onClick={copyLink} />
       </header>
-      <p class="said">{sentence(moment)}</p>
+      <p class="said">{sentence(moment, session.history.words)}</p>
       <p class="move">
         <Source source={source} />
         <code>{eventName(type)}</code>
-        <b class={toneOf(move.split(' ').at(-1) || to)}>{move || `stays ${headline(to)}`}</b>
+        <b class={toneOf(move.split(' ').at(-1) || to)}>{move || words.stays(headline(to))}</b>
       </p>
-      <ul class="changes" aria-label="Context change">
+      <ul class="changes" aria-label={words.contextChange}>
         {changed.map(([key, value]) => (
           <li key={key}>
             {key} <del>{JSON.stringify(before?.context[key])}</del> <ins>{JSON.stringify(value)}</ins>
           </li>
         ))}
-        {changed.length === 0 && <li class="none">{before ? 'context unchanged' : 'context created'}</li>}
+        {changed.length === 0 && <li class="none">{before ? words.unchanged : words.created}</li>}
       </ul>
       <details>
-        <summary>Event, effects and context</summary>
+        <summary>{words.raw}</summary>
         <pre>{JSON.stringify({ actor: moment.actor, event, effects, context: after.context }, null, 2)}</pre>
       </details>
     </section>
   );
 }
 
-function Durations({ durations }: Pick<Story, 'durations'>): JSX.Element {
+function Durations({ session, durations }: { session: Session; durations: Story['durations'] }): JSX.Element {
   const longest = Math.max(1, ...durations.map(({ ms }) => ms));
   return (
-    <ul class="durations" aria-label="Time in each state">
+    <ul class="durations" aria-label={words.durations}>
       {durations.map(({ state, ms }) => (
         <li key={state}>
-          <span title={state}>{state}</span>
+          <span title={state}>{nameIn(session.history.words.states, state)}</span>
           <i style={{ width: `${Math.max(1.5, (100 * ms) / longest)}%` }} />
           <span>{duration(ms)}</span>
         </li>
@@ -101,7 +103,7 @@ function Sentences(props: { session: Session; actor: Actor; sentences: Story['se
   }, [actor, present]);
   return (
     <ol class="sentences" ref={list}>
-      {first > 0 && <li class="none">{first} earlier</li>}
+      {first > 0 && <li class="none">{words.earlier(first)}</li>}
       {sentences.slice(first, end).map(({ seq, text }, offset) => (
         <li key={seq} class={seq > now ? 'later' : ''} aria-current={first + offset === present ? 'step' : undefined}>
           <button type="button" onClick={() => go(seq)}>
@@ -109,7 +111,7 @@ function Sentences(props: { session: Session; actor: Actor; sentences: Story['se
           </button>
         </li>
       ))}
-      {end < sentences.length && <li class="none">{sentences.length - end} later</li>}
+      {end < sentences.length && <li class="none">{words.later(sentences.length - end)}</li>}
     </ol>
   );
 }

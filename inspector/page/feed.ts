@@ -4,7 +4,8 @@ import { ChainChecker } from '../../runtime/journal/checker.ts';
 import type { Entry } from '../../runtime/journal/format.ts';
 
 export interface PageConfig {
-  name: string;
+  /** The file that a server was given. */
+  name?: string;
   live: boolean;
   statelyUrl?: string;
 }

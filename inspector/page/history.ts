@@ -1,3 +1,4 @@
+import type { Language } from '../../runtime/common/languages.ts';
 import { advance, kindOf } from '../../runtime/journal/actors.ts';
 import {
   type ActorState,
@@ -7,13 +8,16 @@ import {
   type JournalEvent,
   type Notice,
 } from '../../runtime/journal/format.ts';
-import { type Story, tellStory, titleOf } from '../../runtime/journal/story.ts';
+import { pageSeenAt, type Story, tellStory, titleOf } from '../../runtime/journal/story.ts';
+import { chinese } from '../../runtime/journal/words/chinese.ts';
+import { english, type JournalWords } from '../../runtime/journal/words/english.ts';
 
 /** What a reviewer looks for first. */
-export const LANDMARKS = ['refusal', 'interruption', 'uncertain'] as const;
+export const LANDMARKS = ['failure', 'refusal', 'interruption', 'uncertain'] as const;
 export type Landmark = (typeof LANDMARKS)[number];
 
-function landmarkOf({ from, to, type, effects }: JournalEvent, caused: boolean): Landmark | undefined {
+function landmarkOf({ actor, from, to, type, effects }: JournalEvent, caused: boolean): Landmark | undefined {
+  if (to === 'failed' || to === 'no_effect' || (to === 'stopped' && kindOf(actor) === 'run')) return 'failure';
   if (to === 'refused' || type === 'consent.refused' || effects.some((effect) => effect.type === 'refuseClaim'))
     return 'refusal';
   if (((to === 'interrupted' || to === 'handedOff') && from !== to) || (type === 'person.stopped' && !caused))
@@ -32,6 +36,8 @@ export interface Moment extends JournalEvent {
   /** Whether it began its record, or another step caused it. */
   caused: boolean;
   landmark: Landmark | undefined;
+  /** The address that its tab had, as far as its actor knew by then. */
+  page: string | undefined;
 }
 
 export class Actor {
@@ -40,6 +46,8 @@ export class Actor {
   /** Its place among all actors, by first appearance. */
   readonly order: number;
   readonly parent: Actor | undefined;
+  /** Its conversation, or the one that began that as a subagent. */
+  readonly root: Actor;
   readonly children: Actor[] = [];
   readonly moments: Moment[] = [];
   /** Its own steps, and the last of each of its descendants. */
@@ -47,20 +55,31 @@ export class Actor {
   /** Its state at the checkpoint, if it began before the journal does. */
   inherited: ActorState | undefined;
   latest: ActorState;
+  readonly #words: JournalWords;
   #story: { length: number; story: Story } | undefined;
 
-  constructor(id: string, state: ActorState, parent: Actor | undefined, order: number) {
+  constructor(id: string, state: ActorState, parent: Actor | undefined, order: number, words: JournalWords) {
     this.id = id;
     this.order = order;
     this.kind = kindOf(id);
     this.latest = state;
     this.parent = parent;
+    this.root = parent?.root ?? this;
+    this.#words = words;
   }
 
   get title(): string {
+    return this.titleAt(Number.POSITIVE_INFINITY);
+  }
+
+  /** A lease is named for the page that its tab had at that step. */
+  titleAt(index: number): string {
+    const { context } = this.latest;
+    const title = titleOf(this.id, { ...context, page: this.lastMoment(index)?.page ?? context.page }, this.#words);
+    if (this.kind === 'scope') return title;
     // Rows are narrow, and a page's scheme and a target's role say the least.
-    const needless = this.kind === 'action' ? / [\w-]+ (?="[^"])/ : / https?:\/\//;
-    return titleOf(this.id, this.latest.context).replace(needless, ' ');
+    const isOnElement = this.kind === 'action' && !context.destination;
+    return isOnElement ? title.replace(/ [\w-]+ (?="[^"])/, ' ') : title.replace(/https?:\/\//, '');
   }
 
   /** From the conversation down to this actor. */
@@ -78,7 +97,7 @@ export class Actor {
 
   story(history: History): Story {
     if (this.#story?.length !== this.told.length) {
-      const story = tellStory(this.id, this.told, (id) => history.actors.get(id)?.latest.context);
+      const story = tellStory(this.id, this.told, (id) => history.actors.get(id)?.latest.context, this.#words);
       this.#story = { length: this.told.length, story };
     }
     return this.#story.story;
@@ -92,7 +111,12 @@ export class History {
   readonly roots: Actor[] = [];
   readonly tabs = new Set<string>();
   readonly notices: Notice[] = [];
+  readonly words: JournalWords;
   header: Header | undefined;
+
+  constructor(language: Language) {
+    this.words = { en: english, zh: chinese }[language];
+  }
 
   add(entry: Entry): void {
     if (entry.kind === 'notice') this.notices.push(entry.notice);
@@ -120,6 +144,7 @@ export class History {
       header: this.header,
       caused,
       landmark: landmarkOf(event, caused),
+      page: pageSeenAt(event) ?? owner.moments.at(-1)?.page ?? (after.context.page as string | undefined),
     });
     owner.latest = after;
     owner.moments.push(moment);
@@ -131,7 +156,7 @@ export class History {
   #addActor(id: string, state: ActorState): Actor {
     const { lease, scope, parent: parentScope } = state.context;
     const parent = this.actors.get(String(lease ?? scope ?? parentScope));
-    const actor = new Actor(id, state, parent, this.actors.size);
+    const actor = new Actor(id, state, parent, this.actors.size, this.words);
     (parent?.children ?? this.roots).push(actor);
     this.actors.set(id, actor);
     return actor;

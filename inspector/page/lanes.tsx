@@ -2,13 +2,15 @@ import type { JSX, TargetedPointerEvent } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { eventName } from '../../runtime/journal/sentences.ts';
 import { duration } from '../../runtime/journal/story.ts';
+import { nameIn } from '../../runtime/journal/words/shared.ts';
 import type { Actor, Moment } from './history.ts';
 import { localTime, SourceMark, toneOf } from './parts.tsx';
 import type { Session } from './session.ts';
 import { useSize } from './size.ts';
 import { actorsIn } from './tree.tsx';
+import { words } from './words/words.ts';
 
-const LABELS = 272;
+const WIDEST_LABELS = 272;
 const AXIS = 18;
 /** A pause this long is marked, because steps are spaced evenly and not by the clock. */
 const PAUSE_MS = 1000;
@@ -18,7 +20,8 @@ export function Lanes({ session, pitch }: { session: Session; pitch: number }): 
   const { view, position, current, focus } = session;
   const scroller = useRef<HTMLDivElement>(null);
   const { width, height } = useSize(scroller);
-  const room = Math.max(4, Math.floor((width - LABELS - 12) / pitch));
+  const labels = Math.min(WIDEST_LABELS, Math.round(width * 0.4));
+  const room = Math.max(4, Math.floor((width - labels - 12) / pitch));
 
   // The window stays put while the present is inside it, so that what is under the pointer does not move.
   const start = useRef(0);
@@ -28,7 +31,7 @@ export function Lanes({ session, pitch }: { session: Session; pitch: number }): 
   const lanes = actorsIn(shown);
   const lane = Math.max(17, Math.min(24, Math.floor((height - AXIS - 4) / lanes.length)));
   const columns = new Map(shown.map((moment, column) => [moment, column]));
-  const xOf = (column: number): number => LABELS + (column + 0.5) * pitch;
+  const xOf = (column: number): number => labels + (column + 0.5) * pitch;
   const yOf = (actor: Actor): number => AXIS + (lanes.indexOf(actor) + 0.5) * lane;
   const bottom = Math.max(height, AXIS + lanes.length * lane + 4);
 
@@ -42,7 +45,7 @@ export function Lanes({ session, pitch }: { session: Session; pitch: number }): 
   function onPointer(event: TargetedPointerEvent<SVGSVGElement>): void {
     if (event.buttons !== 1) return;
     const { left, top } = event.currentTarget.getBoundingClientRect();
-    const column = Math.floor((event.clientX - left - LABELS) / pitch);
+    const column = Math.floor((event.clientX - left - labels) / pitch);
     const actor = lanes[Math.floor((event.clientY - top - AXIS) / lane)];
     if (column >= 0) session.seek(start.current + Math.min(column, shown.length - 1));
     else if (actor && event.type === 'pointerdown') session.showActor(actor);
@@ -58,9 +61,9 @@ export function Lanes({ session, pitch }: { session: Session; pitch: number }): 
     const before = earlier ? !earlier.done && earlier.after : actor.inherited;
     const own = shown.filter(({ owner }) => owner === actor);
     const xAt = (moment: Moment | undefined): number =>
-      moment ? xOf(columns.get(moment) ?? 0) : LABELS + shown.length * pitch;
+      moment ? xOf(columns.get(moment) ?? 0) : labels + shown.length * pitch;
     const stretches = [
-      ...(before ? [{ value: before.value, from: LABELS, to: xAt(own[0]) }] : []),
+      ...(before ? [{ value: before.value, from: labels, to: xAt(own[0]) }] : []),
       ...own.map((moment, index) => ({
         value: moment.to,
         from: xAt(moment),
@@ -75,7 +78,8 @@ export function Lanes({ session, pitch }: { session: Session; pitch: number }): 
   const presentX = xOf(position - start.current);
   const tickEvery = Math.ceil(150 / pitch);
   return (
-    <div class="lanes" ref={scroller}>
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it.
+    <section class="lanes" ref={scroller} tabIndex={0} aria-label={words.lanes}>
       <div class="axis">
         {shown.map(
           ({ index, at }, column) =>
@@ -91,7 +95,7 @@ export function Lanes({ session, pitch }: { session: Session; pitch: number }): 
         width={width}
         height={bottom}
         role="img"
-        aria-label="Timeline"
+        aria-label={words.timeline}
         onPointerDown={onPointer}
         onPointerMove={onPointer}
         onWheel={onWheel}
@@ -104,9 +108,9 @@ export function Lanes({ session, pitch }: { session: Session; pitch: number }): 
             data-kind={actor.kind}
           >
             <rect class="band" y={yOf(actor) - lane / 2} width={width} height={lane} />
-            <svg width={LABELS - 12} aria-hidden="true">
+            <svg width={Math.max(0, labels - 12)} aria-hidden="true">
               <text x={actor.lineage.length * 12 + 2} y={yOf(actor) + 4}>
-                {actor.title}
+                {actor.titleAt(current?.index ?? -1)}
               </text>
             </svg>
             {spans(actor)}
@@ -121,7 +125,7 @@ export function Lanes({ session, pitch }: { session: Session; pitch: number }): 
             <g key={moment.index} class={column + start.current > position ? 'moment later' : 'moment'}>
               {pause >= PAUSE_MS && (
                 <path class="pause" d={`M${x - pitch / 2} ${AXIS}V${bottom}`}>
-                  <title>{duration(pause)} pass</title>
+                  <title>{words.passes(duration(pause))}</title>
                 </path>
               )}
               {moment.caused && previous?.index === moment.index - 1 && (
@@ -140,7 +144,7 @@ export function Lanes({ session, pitch }: { session: Session; pitch: number }): 
             class={column + start.current > position ? 'moment later' : 'moment'}
             data-seq={moment.seq}
           >
-            <title>{`${moment.seq} ${eventName(moment.type)}, from ${moment.source}`}</title>
+            <title>{`${moment.seq} ${eventName(moment.type)} (${nameIn(words.sources, moment.source)})`}</title>
             {(moment.done || moment === current) && (
               <circle
                 class={moment === current ? 'halo' : `end ${toneOf(moment.to)}`}
@@ -153,6 +157,6 @@ export function Lanes({ session, pitch }: { session: Session; pitch: number }): 
           </g>
         ))}
       </svg>
-    </div>
+    </section>
   );
 }

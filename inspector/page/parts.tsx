@@ -1,14 +1,16 @@
 import type { JSX } from 'preact';
 import type { StateValue } from 'xstate';
 import { leavesOf, stateName } from '../../runtime/journal/actors.ts';
+import { nameIn } from '../../runtime/journal/words/shared.ts';
+import { words } from './words/words.ts';
 
 const TONES = new Map(
   Object.entries({
-    good: ['verified', 'held'],
-    bad: ['failed', 'refused', 'stopped'],
-    doubt: ['uncertain', 'no_effect', 'blocked'],
+    good: ['verified', 'held', 'allowed', 'active'],
+    bad: ['failed', 'refused', 'stopped', 'denied'],
+    doubt: ['uncertain', 'no_effect', 'blocked', 'unanswered'],
     person: ['interrupted', 'handedOff'],
-    quiet: ['released', 'revoked', 'ended', 'idle', 'hidden', 'frozen', 'closed'],
+    quiet: ['released', 'revoked', 'ended', 'idle', 'hidden', 'frozen', 'closed', 'withdrawn', 'expired'],
   }).flatMap(([tone, states]) => states.map((state) => [state, tone] as const)),
 );
 
@@ -24,7 +26,9 @@ export function headline(value: StateValue): string {
 export const toneOf = (value: StateValue): string => TONES.get(headline(value)) ?? 'busy';
 
 export function Badge({ value }: { value: StateValue | undefined }): JSX.Element | null {
-  return value === undefined ? null : <span class={`badge ${toneOf(value)}`}>{headline(value)}</span>;
+  return value === undefined ? null : (
+    <span class={`badge ${toneOf(value)}`}>{nameIn(words.states, headline(value))}</span>
+  );
 }
 
 /** Each source has a shape as well as a colour. */
@@ -47,7 +51,7 @@ export function Source({ source }: { source: string }): JSX.Element {
       <svg viewBox="-7 -7 14 14" aria-hidden="true">
         <SourceMark source={source} />
       </svg>
-      {source}
+      {nameIn(words.sources, source)}
     </span>
   );
 }

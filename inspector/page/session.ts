@@ -1,13 +1,18 @@
 import { namesActor, namesConversation } from '../../runtime/journal/selection.ts';
 import type { Batch } from './feed.ts';
 import { type Actor, History, type Landmark, type Moment, positionOf } from './history.ts';
+import { language, words } from './words/words.ts';
 
 const FILTERS = ['conversation', 'tab', 'outcome', 'since', 'until'] as const;
 export type Filters = Partial<Record<(typeof FILTERS)[number], string>>;
 
+export const SCREENS = ['story', 'charts'] as const;
+type Screen = (typeof SCREENS)[number];
+
 /** Where the person is in the history, and every way of moving. The views only draw this. */
 export class Session {
-  readonly history = new History();
+  readonly history = new History(language);
+  screen: Screen = 'story';
   status: 'loading' | 'ready' | 'closed' = 'loading';
   filters: Filters = {};
   /** The moments that pass the filters. A new array whenever they change. */
@@ -51,7 +56,7 @@ export class Session {
     this.onChange();
   }
 
-  update(change: Partial<Pick<Session, 'status' | 'pinned' | 'speed' | 'message'>>): void {
+  update(change: Partial<Pick<Session, 'screen' | 'status' | 'pinned' | 'speed' | 'message'>>): void {
     Object.assign(this, change);
     this.onChange();
   }
@@ -69,6 +74,11 @@ export class Session {
     this.current = moment;
     this.following = false;
     this.update({ message: '' });
+  }
+
+  showInCharts(moment: Moment): void {
+    this.show(moment);
+    this.update({ screen: 'charts', pinned: undefined });
   }
 
   seek(position: number): void {
@@ -97,7 +107,7 @@ export class Session {
       this.show(moment);
       return;
     }
-    this.update({ message: `No ${landmark === 'uncertain' ? 'uncertain action' : landmark} in these steps.` });
+    this.update({ message: words.none[landmark] });
   }
 
   togglePlay(): void {
@@ -118,12 +128,14 @@ export class Session {
     const fields = new URLSearchParams(Object.entries(this.filters).filter(([, value]) => value));
     if (this.current && (evenIfFollowing || !this.following)) fields.set('seq', String(this.current.seq));
     if (this.pinned) fields.set('actor', this.pinned.id);
+    if (this.screen !== screenImpliedBy(fields)) fields.set('view', this.screen);
     return `#${fields}`;
   }
 
   openLink(fragment: string): void {
     const fields = new URLSearchParams(fragment.slice(1));
     const [seq, at, name] = ['seq', 'at', 'actor'].map((field) => fields.get(field));
+    this.screen = SCREENS.find((screen) => screen === fields.get('view')) ?? screenImpliedBy(fields);
     this.following = true;
     this.filter(
       Object.fromEntries(FILTERS.flatMap((field) => (fields.get(field) ? [[field, fields.get(field)]] : []))),
@@ -134,8 +146,8 @@ export class Session {
     if (actor) this.showActor(actor);
     this.show(moment);
     if (actor && moment) this.pinned = actor;
-    const missing = (seq && !moment && `Step ${seq}`) || (name && !actor && name);
-    this.update({ message: missing ? `${missing} is not in this journal. Retention may have deleted it.` : '' });
+    const missing = (seq && !moment && words.stepNumber(seq)) || (name && !actor && name);
+    this.update({ message: missing ? words.missing(missing) : '' });
   }
 
   #refilter(): void {
@@ -153,3 +165,7 @@ export class Session {
     this.current = this.following ? this.view.at(-1) : this.view[Math.max(0, this.position)];
   }
 }
+
+/** A link to one step or one actor leads to its chart, unless it names a view. */
+const screenImpliedBy = (fields: URLSearchParams): Screen =>
+  fields.has('seq') || fields.has('actor') ? 'charts' : 'story';

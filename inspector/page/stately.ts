@@ -2,6 +2,7 @@ import { createBrowserInspector } from '@statelyai/inspect';
 import { type AnyActor, type AnyStateMachine, createActor, SimulatedClock } from 'xstate';
 import { chartOf, charts } from '../../machines/charts.ts';
 import type { Actor, History, Moment } from './history.ts';
+import { words } from './words/words.ts';
 
 export const STATELY_URL = 'https://stately.ai/inspect';
 
@@ -18,10 +19,10 @@ const tiedTo = (tab: Window): Window =>
 /** Plays a conversation, up to `index`, through real actors that Stately's inspector watches. Says how it went. */
 export function openInStately(url: string, history: History, conversation: Actor, index: number): string {
   const moments = history.moments
-    .filter((moment) => moment.index <= index && moment.owner.lineage[0] === conversation)
+    .filter((moment) => moment.index <= index && moment.owner.root === conversation)
     .slice(-MAX_STEPS);
   const tab = window.open(url);
-  if (!tab) return 'The browser blocked the new tab. Allow pop-ups for this page, and try again.';
+  if (!tab) return words.stately.blocked;
   const inspector = createBrowserInspector({ url, maxDeferredEvents: 4 * MAX_STEPS, window: tiedTo(tab) });
   const running = new Map<Actor, AnyActor>();
   // It never advances: a timer that fired is in the journal as an event.
@@ -47,8 +48,8 @@ export function openInStately(url: string, history: History, conversation: Actor
       }
       inspector.snapshot(actor, actor.getSnapshot(), { event: moment.event });
     }
-    return `Opened ${moments.length} steps in Stately Inspector.`;
+    return words.stately.opened(moments.length);
   } catch {
-    return "Stately Inspector has only a part: today's charts cannot run what an earlier version recorded.";
+    return words.stately.partial;
   }
 }

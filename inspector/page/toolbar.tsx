@@ -1,10 +1,11 @@
 import type { JSX } from 'preact';
-import { useMemo, useRef } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { OUTCOMES } from '../../runtime/journal/selection.ts';
+import { nameIn } from '../../runtime/journal/words/shared.ts';
 import type { PageConfig } from './feed.ts';
 import { IconButton, localTime } from './parts.tsx';
-import type { Filters, Session } from './session.ts';
-import { openInStately, STATELY_URL } from './stately.ts';
+import { type Filters, SCREENS, type Session } from './session.ts';
+import { words } from './words/words.ts';
 
 export function Toolbar({ session, config }: { session: Session; config: PageConfig }): JSX.Element {
   const { filters, history, status } = session;
@@ -14,7 +15,7 @@ export function Toolbar({ session, config }: { session: Session; config: PageCon
         .filter(({ kind }) => kind === 'scope')
         .map(({ id, title }) => ({ value: id, label: title })),
       tab: [...history.tabs].map((value) => ({ value, label: value })),
-      outcome: OUTCOMES.map((value) => ({ value, label: value })),
+      outcome: OUTCOMES.map((value) => ({ value, label: nameIn(words.states, value) })),
     }),
     [history.roots.length, history.tabs.size],
   );
@@ -28,11 +29,11 @@ export function Toolbar({ session, config }: { session: Session; config: PageCon
         return (
           <select
             key={name}
-            aria-label={name}
+            aria-label={nameIn(words.filters, name)}
             value={chosen}
             onChange={(event) => set({ [name]: event.currentTarget.value })}
           >
-            <option value="">All {name}s</option>
+            <option value="">{nameIn(words.all, name)}</option>
             {chosen && !options.some(({ value }) => value === chosen) && (
               <option value={chosen}>{named ?? chosen}</option>
             )}
@@ -51,38 +52,61 @@ export function Toolbar({ session, config }: { session: Session; config: PageCon
   return (
     <header class="toolbar">
       <h1>
-        Reins <span>{config.name}</span>
+        Reins <span>{config.name ?? (config.live ? words.yourJournal : words.incidentFile)}</span>
       </h1>
       {config.live && (
-        <button type="button" class={`status ${live}`} title="Follow new steps (End)" onClick={() => session.toEnd()}>
-          {live}
+        <button type="button" class={`status ${live}`} title={words.follow} onClick={() => session.toEnd()}>
+          {words.status[live]}
         </button>
       )}
+      <div class="group screens">
+        {SCREENS.map((screen) => (
+          <button
+            key={screen}
+            type="button"
+            aria-pressed={screen === session.screen}
+            onClick={() => session.update({ screen })}
+          >
+            {words.views[screen]}
+          </button>
+        ))}
+      </div>
       <search class="filters">
         {selects}
-        {(['since', 'until'] as const).map((name) => (
-          <label key={name}>
-            {name}
-            <input
-              type="datetime-local"
-              step="1"
-              class={filters[name] ? '' : 'unset'}
-              value={filters[name] ? localTime(Number(filters[name])).slice(0, 19) : undefined}
-              onChange={({ currentTarget: { value } }) =>
-                set({ [name]: value && String(Date.parse(value) + (name === 'until' ? 999 : 0)) })
-              }
-            />
-          </label>
-        ))}
-        {Object.values(filters).some(Boolean) && (
-          <button type="button" onClick={() => session.filter({})}>
-            Clear
-          </button>
-        )}
+        <TimeFilter name="since" filters={filters} set={set} />
+        <TimeFilter name="until" filters={filters} set={set} />
+        <button type="button" onClick={() => session.filter({})}>
+          {words.clear}
+        </button>
       </search>
-      <Stately session={session} url={config.statelyUrl ?? STATELY_URL} />
-      <IconButton icon="theme" label="Switch between light and dark" onClick={switchTheme} />
+      <IconButton icon="theme" label={words.switchTheme} onClick={switchTheme} />
     </header>
+  );
+}
+
+function TimeFilter(props: { name: 'since' | 'until'; filters: Filters; set(change: Filters): void }): JSX.Element {
+  const { name, filters, set } = props;
+  const field = useRef<HTMLInputElement>(null);
+  const filterFor = (value: string): string => value && String(Date.parse(value) + (name === 'until' ? 999 : 0));
+  useLayoutEffect(() => {
+    const input = field.current;
+    const filter = filters[name] ?? '';
+    // Writing to the field would upset a date that is still being typed.
+    if (!input || (input === document.activeElement && filterFor(input.value) === filter)) return;
+    input.value = filter && localTime(Number(filter)).slice(0, 19);
+  }, [filters]);
+  return (
+    <label>
+      {words.filters[name]}
+      <input
+        ref={field}
+        type="datetime-local"
+        step="1"
+        max="9999-12-31T23:59:59"
+        class={filters[name] ? '' : 'unset'}
+        onChange={({ currentTarget }) => set({ [name]: filterFor(currentTarget.value) })}
+      />
+    </label>
   );
 }
 
@@ -90,37 +114,4 @@ function switchTheme(): void {
   const { style } = document.documentElement;
   const isDark = style.colorScheme ? style.colorScheme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
   style.colorScheme = isDark ? 'light' : 'dark';
-}
-
-/** The one thing here that can leave the machine, so it asks first. */
-function Stately({ session, url }: { session: Session; url: string }): JSX.Element {
-  const dialog = useRef<HTMLDialogElement>(null);
-  const conversation = session.focus?.lineage[0];
-  function send(): void {
-    dialog.current?.close();
-    if (conversation)
-      session.update({ message: openInStately(url, session.history, conversation, session.current?.index ?? 0) });
-  }
-  return (
-    <>
-      <button type="button" class="stately" disabled={!conversation} onClick={() => dialog.current?.showModal()}>
-        Open in Stately Inspector
-      </button>
-      <dialog ref={dialog}>
-        <h2>Open in Stately Inspector</h2>
-        <p>
-          This opens <b>{url}</b> and gives that page the steps of <b>{conversation?.title}</b> up to this one, with
-          their origins, paths and the names of the controls used.
-        </p>
-        <footer>
-          <button type="button" onClick={() => dialog.current?.close()}>
-            Cancel
-          </button>
-          <button type="button" class="primary" onClick={send}>
-            Open and send
-          </button>
-        </footer>
-      </dialog>
-    </>
-  );
 }

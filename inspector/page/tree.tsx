@@ -1,9 +1,10 @@
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Actor, Moment } from './history.ts';
 import { Badge, Icon } from './parts.tsx';
 import type { Session } from './session.ts';
 import { useSize } from './size.ts';
+import { words } from './words/words.ts';
 
 const ROW = 28;
 
@@ -26,7 +27,7 @@ export function actorsIn(moments: Moment[], closed?: ReadonlySet<Actor>): Actor[
 }
 
 /** Only the rows in sight are drawn. */
-export function Tree({ session }: { session: Session }): JSX.Element {
+export function Tree({ session, children }: { session: Session; children: ComponentChildren }): JSX.Element {
   const { view, focus, current } = session;
   const [closed, setClosed] = useState<ReadonlySet<Actor>>(new Set());
   const [top, setTop] = useState(0);
@@ -57,25 +58,30 @@ export function Tree({ session }: { session: Session }): JSX.Element {
   }
 
   const first = Math.max(0, Math.floor(top / ROW) - 4);
+  const drawn = rows.slice(first, first + height / ROW + 9);
   return (
-    <nav class="panel tree" aria-label="Actors">
-      <h2>Actors</h2>
+    <nav class="panel tree" aria-label={words.actors}>
+      <h2>{words.actors}</h2>
       <div
         class="rows"
         role="tree"
+        aria-label={words.actors}
+        aria-activedescendant={focus && drawn.includes(focus) ? `actor-${focus.order}` : undefined}
         tabIndex={0}
         ref={scroller}
         onKeyDown={onKeyDown}
         onScroll={(event) => setTop(event.currentTarget.scrollTop)}
       >
         <div style={{ height: `${rows.length * ROW}px` }}>
-          {rows.slice(first, first + height / ROW + 9).map((actor, offset) => {
+          {drawn.map((actor, offset) => {
             const state = actor.stateAt(current?.index ?? -1);
+            const title = actor.titleAt(current?.index ?? -1);
             const level = actor.lineage.length;
             const hasChildren = actor.children.length > 0;
             return (
               <div
                 key={actor.id}
+                id={`actor-${actor.order}`}
                 class={state ? 'row' : 'row unborn'}
                 role="treeitem"
                 tabIndex={-1}
@@ -90,7 +96,7 @@ export function Tree({ session }: { session: Session }): JSX.Element {
                   type="button"
                   class="twisty"
                   tabIndex={-1}
-                  aria-label="Fold"
+                  aria-label={words.fold}
                   disabled={!hasChildren}
                   onClick={() => toggle(actor)}
                 >
@@ -100,13 +106,13 @@ export function Tree({ session }: { session: Session }): JSX.Element {
                   type="button"
                   class="pick"
                   tabIndex={-1}
-                  title={`${actor.title}\n${actor.id}`}
+                  title={`${title}\n${actor.id}`}
                   onClick={() => {
                     session.showActor(actor);
                     scroller.current?.focus();
                   }}
                 >
-                  <span class="title">{actor.title}</span>
+                  <span class="title">{title}</span>
                   <Badge value={state?.value} />
                 </button>
               </div>
@@ -114,6 +120,7 @@ export function Tree({ session }: { session: Session }): JSX.Element {
           })}
         </div>
       </div>
+      {children}
     </nav>
   );
 }

@@ -1,9 +1,9 @@
 import { quote } from '../common/quote.ts';
 import { kindOf, stateName } from './actors.ts';
 import type { JournalEvent } from './format.ts';
-import { approverName, channelName, questionName, reasonName, sentence, targetName, termName } from './sentences.ts';
-
-type Fields = Record<string, unknown>;
+import { sentence } from './sentences.ts';
+import { english, type JournalWords } from './words/english.ts';
+import { type Fields, nameIn, sayFrom, targetName } from './words/shared.ts';
 
 export interface Story {
   actor: string;
@@ -25,17 +25,20 @@ export function tellStory(
   actor: string,
   events: JournalEvent[],
   contextOf: (actor: string) => Fields | undefined,
+  words: JournalWords = english,
 ): Story {
   const own = events.filter((event) => event.actor === actor);
-  const context = contextOf(actor) ?? {};
+  const context = { ...contextOf(actor) };
+  // A lease's context has only the address at which its tab was claimed.
+  if (kindOf(actor) === 'lease') context.page = own.map(pageSeenAt).findLast(Boolean) ?? context.page;
   const last = own.at(-1);
   const told = (event: JournalEvent): string =>
-    event.actor === actor ? sentence(event) : ending(event, contextOf(event.actor) ?? {});
+    event.actor === actor ? sentence(event, words) : ending(event, contextOf(event.actor) ?? {}, words);
   return {
     actor,
-    title: titleOf(actor, context),
+    title: titleOf(actor, context, words),
     state: stateName(last?.to),
-    facts: factsOf(actor, own, context, contextOf(last?.scope ?? actor) ?? {}),
+    facts: factsOf(actor, own, context, contextOf(last?.scope ?? actor) ?? {}, words),
     sentences: events
       // The child's own last step says it better.
       .filter(
@@ -49,54 +52,83 @@ export function tellStory(
   };
 }
 
-export function titleOf(actor: string, context: Fields): string {
+/** The address that a lease's tab had at one of the lease's steps, if that step recorded it. */
+export const pageSeenAt = ({ event }: JournalEvent): string | undefined =>
+  typeof event.page === 'string' && event.page ? event.page : undefined;
+
+export function titleOf(actor: string, context: Fields, words: JournalWords): string {
   const kind = kindOf(actor);
   if (kind === 'scope' && context.label) return String(context.label);
   if (kind === 'lease' && context.tab) return `${context.tab} ${context.page}`;
-  if (kind === 'action' && context.kind) return `${context.kind} ${targetName(context.target)}`.trim();
-  if (kind === 'question' && context.kind) return `Question about ${questionName(context.kind)}`;
-  if (kind === 'grant' && context.origin) return `Grant for ${termName(context.lasts)}: ${context.origin}`;
-  if (kind === 'run' && context.routine)
-    return `Routine ${context.routine}${context.row ? `, row ${context.row}` : ''}`;
-  return kind === 'browser' ? "The agent's browser" : actor;
+  return sayFrom(words.titles, kind, context) ?? actor;
 }
 
-function ending({ actor, to }: JournalEvent, context: Fields): string {
-  const why = context.reason ?? context.cause;
-  return `${titleOf(actor, context)} (${actor}) ended as ${stateName(to)}${why ? `: ${reasonName(why)}` : ''}.`;
+function outcomeOf({ to }: JournalEvent, { reason, cause }: Fields, words: JournalWords): string {
+  const why = reason ?? cause;
+  return `${nameIn(words.states, stateName(to))}${why ? `: ${nameIn(words.causes, why)}` : ''}`;
 }
 
-function factsOf(actor: string, own: JournalEvent[], context: Fields, scope: Fields): Story['facts'] {
-  const lastOf = (type: string): Fields | undefined => own.findLast((event) => event.type === type)?.event;
+function ending(event: JournalEvent, context: Fields, words: JournalWords): string {
+  const { actor, tab } = event;
+  // Its tab may have been to many pages since it was claimed.
+  const title = kindOf(actor) === 'lease' ? tab : titleOf(actor, context, words);
+  return words.ended(`${title} (${actor})`, outcomeOf(event, context, words));
+}
+
+type Facts = Partial<Record<keyof JournalWords['facts'], unknown>>;
+
+const lastOf = (own: JournalEvent[], type: string): Fields | undefined =>
+  own.findLast((event) => event.type === type)?.event;
+
+function factsOf(
+  actor: string,
+  own: JournalEvent[],
+  context: Fields,
+  scope: Fields,
+  words: JournalWords,
+): Story['facts'] {
+  const kind = kindOf(actor);
   const last = own.at(-1);
-  const why = context.reason ?? context.cause;
-  const facts: Record<string, unknown> = {};
-  if (scope.label !== undefined)
-    facts[kindOf(actor) === 'scope' ? 'Conversation' : 'Asked by'] =
-      `${quote(String(scope.label))}, from ${scope.client}`;
-  if (context.origin) facts.Site = context.origin;
-  if (context.channel) facts['Answered by'] = `The person, in ${channelName(context.channel)}`;
-  if (context.page) facts.Page = `${context.page} in ${context.tab}`;
-  const consent = lastOf('consent.given');
-  if (consent) facts['Allowed by'] = approverName(consent.by);
-  if (kindOf(actor) === 'action') {
-    const failed = lastOf('checks.failed');
-    facts['Approved by'] = context.approvedBy ? approverName(context.approvedBy) : 'Nobody';
-    facts.Grant = lastOf('approval.given')?.grant;
-    facts.Risk = context.risk;
-    facts.Checks = failed ? `Failed: ${failed.code}` : [lastOf('checks.passed')?.checks].flat().join(', ');
-    facts.Input = inputOf(stateName(last?.to), !!lastOf('input.sent'));
-    facts.Evidence = context.evidence;
-  }
-  if (last?.done) facts.Outcome = `${stateName(last.to)}${why ? `: ${reasonName(why)}` : ''}`;
-  return Object.entries(facts).flatMap(([label, text]) => (text ? [{ label, text: String(text) }] : []));
+  const consent = lastOf(own, 'consent.given');
+  const facts: Facts = {
+    [kind === 'scope' ? 'conversation' : 'askedBy']:
+      scope.label !== undefined && words.fromClient(quote(String(scope.label)), scope.client),
+    site: context.origin ?? (Array.isArray(context.sites) && context.sites.join(', ')),
+    answeredBy: context.channel && words.personIn(nameIn(words.channels, context.channel)),
+    answer: context.answer && nameIn(words.answers, context.answer),
+    lasts: context.lasts && nameIn(words.terms, context.lasts),
+    routine: context.routine,
+    stepsDone: kind === 'run' && `${context.done} / ${context.steps}`,
+    destination: context.destination,
+    [context.kind === 'navigate' ? 'from' : 'page']: context.page && words.pageIn(context.page, context.tab),
+    allowedBy: consent && nameIn(words.approvers, consent.by),
+    ...(kind === 'action' && actionFacts(own, context, words)),
+    outcome: last?.done && outcomeOf(last, context, words),
+  };
+  return Object.entries(facts).flatMap(([fact, text]) =>
+    text ? [{ label: nameIn(words.facts, fact), text: String(text) }] : [],
+  );
 }
 
-function inputOf(state: string, confirmed: boolean): string {
-  if (confirmed) return 'Sent, once';
-  if (state === 'uncertain' || state === 'dispatching') return 'May have been sent; never repeated';
-  if (state === 'verified') return 'Sent once, if the step needed any';
-  return state === 'no_effect' || state === 'failed' ? 'Sent, once' : 'Not sent';
+function actionFacts(own: JournalEvent[], context: Fields, words: JournalWords): Facts {
+  const { target, sought, approvedBy, risk, evidence } = context;
+  const failed = lastOf(own, 'checks.failed');
+  return {
+    element: target ? targetName(target) : sought && words.asAsked(targetName(sought)),
+    approvedBy: approvedBy ? nameIn(words.approvers, approvedBy) : words.nobody,
+    grant: lastOf(own, 'approval.given')?.grant,
+    risk: risk && nameIn(words.risks, risk),
+    checks: failed ? words.checkFailed(failed.code) : [lastOf(own, 'checks.passed')?.checks].flat().join(', '),
+    input: words.input[inputOf(stateName(own.at(-1)?.to), !!lastOf(own, 'input.sent'))],
+    evidence,
+  };
+}
+
+function inputOf(state: string, confirmed: boolean): keyof JournalWords['input'] {
+  if (confirmed) return 'sent';
+  if (state === 'uncertain' || state === 'dispatching') return 'perhaps';
+  if (state === 'verified') return 'ifNeeded';
+  return state === 'no_effect' || state === 'failed' ? 'sent' : 'notSent';
 }
 
 function durationsOf(own: JournalEvent[]): Story['durations'] {

@@ -2,6 +2,7 @@ import type { ActorSystem } from '../actors/actor-system.ts';
 import type { Browsers } from '../browsers/browsers.ts';
 import { parseArguments } from '../client/arguments.ts';
 import { refusedResult } from '../client/results.ts';
+import { pageOf } from '../common/addresses.ts';
 import { maskKnown } from '../common/known-secrets.ts';
 import { maskOutput } from '../common/mask.ts';
 import { LinkLost } from '../common/peer.ts';
@@ -82,8 +83,10 @@ export async function runTool(parts: Parts, request: ToolRequest): Promise<ToolR
     const lines = isPageRead ? [...reply.lines.toSpliced(1, 0, ...late), ...call.notes] : reply.lines;
     const result = resultOf({ ...reply, lines }, call, mask);
     noteRead(call, result.text, args);
-    if (isPageRead)
-      parts.system.send(lease.address, { type: 'page.read', tool, bytes: Buffer.byteLength(result.text) }, 'adapter');
+    if (isPageRead) {
+      const read = { tool, bytes: Buffer.byteLength(result.text), page: pageOf(lease.url) };
+      parts.system.send(lease.address, { type: 'page.read', ...read }, 'adapter');
+    }
     return result;
   } catch (error) {
     const { code, message } = refusalOf(tool, error);

@@ -65,7 +65,7 @@ async function measure(viewer, size) {
     const url = String(await once(server.stdout, 'data')).trim();
     const page = await viewer.newPage();
     const start = performance.now();
-    await page.goto(url);
+    await page.goto(`${url}#view=charts`);
     await page.waitForSelector('.chart', { timeout: 0 });
     const row = { steps, 'load s': Number(((performance.now() - start) / 1000).toFixed(1)) };
     row.arrival = spread(await timeArrivals(page, script));

@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { buildSync } from 'esbuild';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { charts } from '../../machines/charts.ts';
+import { faultsInEachLook, tabTo } from '../harness/accessibility.ts';
 import { createHome, ROOT, serveSite, testHome } from '../harness/index.ts';
 import { startInspector, viewsOf } from '../harness/inspector.ts';
 import { startViewer } from '../harness/viewer.ts';
@@ -79,7 +80,7 @@ describe('reviewing a journal', () => {
   });
 
   test("an action's story says who asked, who approved, what was checked and what was seen", async () => {
-    const { page, shows } = await open(url);
+    const { page, shows } = await open(`${url}#view=charts`);
     await page.click(`.row[data-actor="${cast.paid}"] .pick`);
     await shows({
       seq: lastOf(cast.paid),
@@ -106,7 +107,7 @@ describe('reviewing a journal', () => {
   });
 
   test('the mouse scrubs, steps and plays', async () => {
-    const { page, shows } = await open(url);
+    const { page, shows } = await open(`${url}#view=charts`);
     await page.click('.moment[data-seq="40"] .mark');
     await shows({ seq: 40 });
     await page.click('[aria-label="Previous step"]');
@@ -127,9 +128,11 @@ describe('reviewing a journal', () => {
     await page.waitForSelector('[aria-label=Play]');
   });
 
-  test('jumps lead to each refusal, interruption and uncertain action', async () => {
+  test('jumps lead to each failure, refusal, interruption and uncertain action', async () => {
     const { page, shows } = await open(`${url}#seq=1`);
     for (const [key, said] of [
+      ['f', 'Nothing that the input caused was seen'],
+      ['f', 'The result was not what was asked for'],
       ['r', 'Refused: the tab was already taken'],
       ['r', 'A check failed (STALE_REF)'],
       ['i', 'The person used the tab'],
@@ -144,7 +147,7 @@ describe('reviewing a journal', () => {
   });
 
   test('filters narrow every view, and the address leads back to the same place', async () => {
-    const { page, shows } = await open(url);
+    const { page, shows } = await open(`${url}#view=charts`);
     const counted = (passes) => expect.stringMatching(` of ${events.filter(passes).length}$`);
     await page.select('[aria-label=conversation]', cast.research);
     await shows({ count: counted(({ scope }) => scope === cast.research), selected: cast.research });
@@ -181,8 +184,86 @@ describe('reviewing a journal', () => {
     await shows({ toast: expect.stringContaining('Step 9999 is not in this journal') });
   });
 
+  test('Clear empties a date that was typed, and one that was only begun', async () => {
+    const { page, shows } = await open(`${url}#view=charts`);
+    const [since, until] = await page.$$('[type=datetime-local]');
+    const entered = (field) => field.evaluate(({ value, validity }) => value || validity.badInput);
+    await since.type('01152099093000A');
+    await until.type('01');
+    expect([await entered(since), await entered(until)]).toEqual([expect.stringMatching(/^2099-01-15T09:30/), true]);
+    await shows({ empty: 'No step matches these filters.' });
+    await page.click('::-p-text(Clear)');
+    await shows({ count: `${events.length} of ${events.length}` });
+    expect([await entered(since), await entered(until)]).toEqual([false, false]);
+  });
+
+  test("at 1280×800 the lease chart's labels can be read, and its state is in sight", async () => {
+    const { page, shows } = await open(url);
+    await page.setViewport({ width: 1280, height: 800 });
+    const measure = () =>
+      page.$eval('.canvas', (canvas) => {
+        const sizeOf = (text) => Number.parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a;
+        const { x, y, width, height } = canvas.querySelector('.state.active:not(.parent)').getBoundingClientRect();
+        return {
+          smallest: Math.min(...[...canvas.querySelectorAll('text')].map(sizeOf)),
+          inSight: canvas.contains(document.elementFromPoint(x + width / 2, y + height / 2)),
+          scrolls: canvas.scrollWidth > canvas.clientWidth || canvas.scrollHeight > canvas.clientHeight,
+        };
+      });
+    for (const { seq } of events.filter(({ actor, from, to }) => actor === cast.cart && from !== to)) {
+      await page.goto(`${url}#seq=${seq}`);
+      await shows({ seq });
+      const { smallest, inSight } = await measure();
+      expect(smallest, `step ${seq}`).toBeGreaterThanOrEqual(11);
+      expect(inSight, `step ${seq}`).toBe(true);
+    }
+    await page.click('[aria-label="Show the whole chart"]');
+    expect(await measure()).toMatchObject({ scrolls: false });
+  });
+
+  test('it opens on the story, and the keyboard alone leads from a failure to its chart and back', async () => {
+    const { page, shows } = await open(url);
+    const line = 'The agent tried to click the button "Apply".';
+    await shows({ active: [], story: expect.arrayContaining(['The person took over tab t1.']) });
+    await tabTo(page, 'Next failure 2');
+    await page.keyboard.press('Enter');
+    await shows({ line: 'The agent tried to click the button "Show more".' });
+    await page.keyboard.press('Enter');
+    await shows({ line });
+    await expect.poll(() => page.url()).toContain('view=story');
+    await (await open(page.url())).shows({ line });
+
+    await page.bringToFront();
+    const { seq } = events.find(({ to }) => to === 'failed');
+    await tabTo(page, `Step ${seq}`);
+    await page.keyboard.press('Enter');
+    await shows({ seq, active: ['failed'], facts: { Element: 'button "Apply"' } });
+    await tabTo(page, 'Actors');
+    await page.keyboard.press('ArrowUp');
+    await shows({ selected: cast.refused });
+    await tabTo(page, 'The action chart');
+    await page.keyboard.press('ArrowLeft');
+    await shows({ selected: cast.refused, active: ['refused'] });
+    await tabTo(page, 'Story', 80);
+    await page.keyboard.press('Space');
+    await shows({ line: 'The agent tried to click an element.' });
+  });
+
+  test.each([
+    ['en', 'The person pressed Stop in the popup.', 'The person used the tab'],
+    ['zh-CN', '用户在弹出窗口中按下了停止。', '用户使用了标签页'],
+  ])('in %s, both views fit 480 and 1280 px, light and dark, with no serious fault', async (language, stop, said) => {
+    const { page, shows } = await open(`${url}?lang=${language}`);
+    await page.keyboard.press('i');
+    await shows({ story: expect.arrayContaining([stop]), line: expect.any(String) });
+    const faults = await faultsInEachLook(page, `inspector-story-${language}`);
+    await page.keyboard.press('Enter');
+    await shows({ said: expect.stringContaining(said) });
+    expect([...faults, ...(await faultsInEachLook(page, `inspector-charts-${language}`))]).toEqual([]);
+  });
+
   test('it is light or dark as the system is, until switched', async () => {
-    const { page } = await open(url);
+    const { page } = await open(`${url}#view=charts`);
     const isDark = () => page.$eval('body', (body) => getComputedStyle(body).backgroundColor.match(/\d+/)[0] < 128);
     for (const value of ['light', 'dark']) {
       await page.emulateMediaFeatures([{ name: 'prefers-color-scheme', value }]);
@@ -196,7 +277,7 @@ describe('reviewing a journal', () => {
 test('live, it follows new steps, holds still when asked, and says when its server has gone', async () => {
   const live = testHome();
   const server = await startInspector(live);
-  const { page, shows } = await open(server.url);
+  const { page, shows } = await open(`${server.url}#view=charts`);
   await shows({ empty: expect.stringContaining('Nothing is recorded yet') });
 
   const broker = new Script(join(live.home, 'journal'));
@@ -219,6 +300,11 @@ test('of a long journal, only what is in sight is drawn', async () => {
   const steps = long.fill(5000);
   long.close();
   const { page, shows } = await open((await startInspector(home, directory)).url);
+  const chapters = () => page.$$eval('.chapter', ({ length }) => length);
+  expect(await chapters()).toBe(5);
+  await page.click('.more');
+  expect(await chapters()).toBe(9);
+  await page.click('.screens ::-p-text(Charts)');
   await shows({ seq: steps });
   expect(await page.$$eval('.row, .lane, .moment, .sentences li', ({ length }) => length)).toBeLessThan(300);
   await page.keyboard.press('Home');
@@ -236,7 +322,7 @@ test('an altered journal is shown under a warning', async () => {
   const directory = home.scratch();
   cpSync(journal, directory, { recursive: true });
   editLines(segmentsIn(directory)[0], (lines) => lines.map((line) => line.replace('Pay now', 'Not now')));
-  const { shows } = await open((await startInspector(home, directory)).url);
+  const { shows } = await open(`${(await startInspector(home, directory)).url}#view=charts`);
   await shows({ seq: events.length, notice: expect.stringMatching(/cannot be trusted.*does not match its hash/) });
 });
 
@@ -294,7 +380,7 @@ test('Stately Inspector is opened only on a yes, and gets real actors of that co
   const { outputFiles } = buildSync({ stdin: { contents, resolveDir: ROOT }, bundle: true, write: false });
   site.route('/receiver.js', outputFiles[0].text);
   site.route('/receiver', '<!doctype html><link rel="icon" href="data:,"><script src="/receiver.js"></script>');
-  const { page } = await open(url);
+  const { page } = await open(`${url}#view=charts`);
   await page.click('.stately');
   await page.click('::-p-text(Cancel)');
   expect(site.requests).toEqual([]);

@@ -15,7 +15,7 @@ const SHOP = `<!doctype html><p>Balance: private-words</p>
 const stack = useStack({ agent: ['--approval', 'per-lease'] });
 
 test('a real session can be watched live, and answered for from one file when the broker is gone', async () => {
-  const live = await stack.open((await startInspector(stack)).url);
+  const live = await stack.open(`${(await startInspector(stack)).url}#view=charts`);
   const tab = await stack.claim(`${stack.site.route('/shop', SHOP)}?session=private-query`);
   const click = (name) => tab.act({ action: 'click', target: tab.ref(name) });
   await tab.page.$eval('#gone', (button) => button.remove());

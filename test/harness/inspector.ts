@@ -16,6 +16,9 @@ export function viewsOf(page) {
     const all = (selector) => [...document.querySelectorAll(selector)];
     const texts = (selector) => all(selector).map(({ textContent }) => textContent);
     return {
+      story: all('.chapter li').map((line) => line.querySelector('.told').innerText.replace(/\s+/g, ' ')),
+      line: texts('.chapter [aria-current] .text')[0],
+      titles: texts('.row .title'),
       seq: Number(document.querySelector('.step')?.dataset.seq),
       said: texts('.said')[0],
       count: texts('.count')[0],

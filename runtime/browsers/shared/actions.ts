@@ -5,6 +5,8 @@ import { type ActorSystem, type EventOf, newAddress } from '../../actors/actor-s
 import { refusalFor } from '../../actors/refusals.ts';
 import { originOf, pageOf } from '../../common/addresses.ts';
 import { maskKnown } from '../../common/known-secrets.ts';
+import { maskText } from '../../common/mask.ts';
+import { parseMove } from '../../common/origin.ts';
 import { Refusal } from '../../common/refusal.ts';
 import type { Access } from '../../policy/access.ts';
 import type { Finding, Ready, Step, Withheld } from '../../protocol/acting-link.ts';
@@ -14,7 +16,9 @@ import type { Lease } from './leases.ts';
 
 const JOURNALED_NAME_LENGTH = 60;
 
-function forJournal({ role, name }: Named): { role: string; name: string } {
+export type RoleAndName = Pick<Named, 'role' | 'name'>;
+
+function forJournal({ role, name }: RoleAndName): RoleAndName {
   return { role, name: maskKnown(name).slice(0, JOURNALED_NAME_LENGTH).toWellFormed() };
 }
 
@@ -34,8 +38,10 @@ interface OtherWork {
 }
 
 export type ActionRequest = (InputStep | OtherWork) & {
-  /** For a navigation: where it goes, or `null` for a move through the tab's history, whose end is not known yet. */
-  destination?: string | null;
+  /** For a navigation: an address, or back, forward or reload. */
+  destination?: string;
+  /** The element as the agent named it, for the journal. */
+  sought?: RoleAndName;
   /** Says who approved, or throws the refusal. `risky` is given when the step turned out to look so. */
   approve(risky: Ready | undefined, signal: AbortSignal): Promise<Approval>;
   /** Throws when the target is not the one that was approved. */
@@ -72,7 +78,15 @@ class Action {
 
   async run(signal: AbortSignal): Promise<ActionResult> {
     const { system, lease } = this.#context;
-    const requested = { action: this.address, kind: this.#request.kind, page: pageOf(lease.url) };
+    const { kind, destination, sought } = this.#request;
+    const requested = {
+      action: this.address,
+      kind,
+      page: pageOf(lease.url),
+      destination: destination && (parseMove(destination) ?? pageOf(destination)),
+      // These words are the model's, so the extension has not masked them.
+      sought: sought && forJournal({ role: sought.role.slice(0, JOURNALED_NAME_LENGTH), name: maskText(sought.name) }),
+    };
     const cancel = (): void => this.#report({ type: 'call.cancelled' }, 'adapter');
     signal.addEventListener('abort', cancel);
     const settled = await system.until(this.address, () => false, {
@@ -174,7 +188,8 @@ class Action {
   #allowedSite({ origin }: Ready): { origin: string; allowedBy: string } | undefined {
     const { lease, access } = this.#context;
     const { destination } = this.#request;
-    if (destination === null) return undefined;
+    // Where a move through the tab's history ends is not known yet.
+    if (destination && parseMove(destination)) return undefined;
     const url = destination ?? (/^https?:/.test(origin) ? origin : lease.url);
     const allowedBy = access.allowedBy(url);
     if (allowedBy) return { origin: originOf(url), allowedBy };

@@ -14,6 +14,7 @@ export async function pastOverlay(
   if (!closer || !(closer.consent || dismiss)) return report;
   const { outcome } = await tab.act({
     kind: 'click',
+    sought: closer.control,
     step: () => ({ action: 'click', target: { by: 'ref', handle: closer.control.handle }, values: [] }),
     approve: approveClosing,
   });

@@ -1,5 +1,6 @@
-// How a step is named, to the model in a reply and to the person in a question.
+// How a step is named, to the model in a reply, to the person in a question, and in the journal.
 
+import type { RoleAndName } from '../../browsers/shared/actions.ts';
 import type { Wording } from '../../common/languages.ts';
 import { MASK } from '../../common/mask.ts';
 import { quote } from '../../common/quote.ts';
@@ -52,4 +53,24 @@ export function stepForPerson(
   if (!step.secret) return said;
   const secret = quote(step.secret);
   return { en: `${said.en} with the secret ${secret}`, zh: `${said.zh}（使用机密 ${secret}）` };
+}
+
+/** A selector's tests of a field's value or of an address, neither of which the journal may keep. */
+const PRIVATE_ATTRIBUTE = /(\[\s*(?:value|href|src|action)\s*[~|^$*]?=)(?:"[^"]*"|'[^']*'|[^\]])*/gi;
+
+export function targetForJournal(tab: LeasedTab, written: string | undefined): RoleAndName | undefined {
+  if (!written) return undefined;
+  const target = parseTarget(written);
+  switch (target.by) {
+    case 'ref':
+      return shownAs(tab, written) ?? { role: 'ref', name: target.ref };
+    case 'role':
+      return { role: target.role, name: target.name ?? '' };
+    case 'point':
+      return { role: 'point', name: `${target.x},${target.y}` };
+    case 'css':
+      return { role: 'css', name: target.value.replace(PRIVATE_ATTRIBUTE, '$1…') };
+    default:
+      return { role: target.by, name: target.value };
+  }
 }

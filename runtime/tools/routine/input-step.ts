@@ -71,6 +71,7 @@ async function attempt(step: InputStep, values: string[], context: StepContext):
   let secretFill: SecretFill | undefined;
   return tab.act({
     kind: action,
+    sought: step.target,
     step: () => ({ action, target, to, values, text, expect, next, ...secretFill }),
     async approve(risky, signal) {
       if (risky && risky.risk !== step.risk) throw changedMeaning(`it now looks like ${risky.risk}`);

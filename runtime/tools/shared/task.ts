@@ -1,7 +1,6 @@
 // Actions that are no step of `browser_act`: a navigation, a script, a capture.
 import type { Approval } from '../../../machines/effects.ts';
 import type { Wording } from '../../common/languages.ts';
-import { parseMove } from '../../common/origin.ts';
 import { Refusal } from '../../common/refusal.ts';
 import type { Finding, Ready, Withheld } from '../../protocol/acting-link.ts';
 import type { TaskKind } from '../../protocol/developer-link.ts';
@@ -17,7 +16,7 @@ export function goTo(
 ): Promise<ActionReport> {
   return tab.act({
     kind: 'navigate',
-    destination: parseMove(to) ? null : to,
+    destination: to,
     step: () => ({ action: 'navigate', values: [to] }),
     approve: (_, signal) => approve(signal),
   });
