@@ -7,6 +7,7 @@ import { type Actor, positionOf } from './history.ts';
 import { Badge, Icon, IconButton } from './parts.tsx';
 import { type Picture, ringPicture } from './picture.ts';
 import type { Session } from './session.ts';
+import { useSize } from './size.ts';
 import { words } from './words/words.ts';
 
 /** Made by the build, from the machines. */
@@ -44,6 +45,7 @@ function reveal(canvas: HTMLElement, part: Element): void {
 export function Stage({ session, actor }: { session: Session; actor: Actor }): JSX.Element {
   const [whole, setWhole] = useState(false);
   const canvas = useRef<HTMLElement>(null);
+  const { width, height } = useSize(canvas);
   const index = session.current?.index ?? -1;
   const end = positionOf(actor.moments, index) + 1;
   const trail = actor.moments.slice(Math.max(0, end - TRAIL), end);
@@ -52,7 +54,7 @@ export function Stage({ session, actor }: { session: Session; actor: Actor }): J
   const picture = useMemo(() => drawing && pictureOf(drawing), [drawing]);
   useLayoutEffect(() => {
     if (canvas.current) scrollToPresent(canvas.current);
-  }, [actor, end, whole]);
+  }, [actor, end, whole, width, height]);
   const stepping = session.current?.owner.lineage ?? [];
   const label = words.chartOf(nameIn(words.kinds, actor.kind));
   return (

@@ -294,6 +294,23 @@ test('live, it follows new steps, holds still when asked, and says when its serv
   await shows({ status: 'disconnected', selected: 'scope:a' });
 });
 
+test('live, the story keeps its newest line in sight, until the reader scrolls back', async () => {
+  const live = testHome();
+  const broker = new Script(join(live.home, 'journal'));
+  onTestFinished(() => broker.close());
+  const lease = broker.claim(broker.conversation('a'), 't1');
+  const { page } = await open((await startInspector(live)).url);
+  async function isInSightAfter(clicks, name) {
+    for (let click = 1; click <= clicks; click++) broker.click(lease, { name: click < clicks ? 'Next' : name });
+    await expect.poll(async () => (await viewsOf(page)).story.at(-1)).toContain(`clicked the button "${name}"`);
+    return (await page.$('.chapter li:last-child')).isIntersectingViewport();
+  }
+  expect(await isInSightAfter(30, 'Finish')).toBe(true);
+  await page.keyboard.press('Home');
+  await page.waitForFunction('scrollY === 0');
+  expect(await isInSightAfter(1, 'Again')).toBe(false);
+});
+
 test('of a long journal, only what is in sight is drawn', async () => {
   const directory = home.scratch();
   const long = new Script(directory);

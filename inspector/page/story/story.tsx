@@ -1,4 +1,4 @@
-import type { JSX } from 'preact';
+import type { JSX, RefObject } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { nameIn } from '../../../runtime/journal/words/shared.ts';
 import { type Moment, positionOf } from '../history.ts';
@@ -31,6 +31,7 @@ export function Story({ session }: { session: Session }): JSX.Element {
           session={session}
           narrator={narrator}
           chapter={chapter}
+          isNewest={start + offset === 0}
           chosen={start + offset === place ? chosen : undefined}
         />
       ))}
@@ -39,8 +40,14 @@ export function Story({ session }: { session: Session }): JSX.Element {
   );
 }
 
-function Conversation(props: { session: Session; narrator: Narrator; chapter: Chapter; chosen?: Moment }): JSX.Element {
-  const { session, narrator, chapter, chosen } = props;
+function Conversation(props: {
+  session: Session;
+  narrator: Narrator;
+  chapter: Chapter;
+  isNewest: boolean;
+  chosen?: Moment;
+}): JSX.Element {
+  const { session, narrator, chapter, isNewest, chosen } = props;
   const { conversation, moments } = chapter;
   // A step that has no line of its own is shown by its action's line, or else by the line before it.
   const told = chosen?.owner.kind === 'action' ? chosen.owner.moments.at(-1) : chosen;
@@ -53,6 +60,7 @@ function Conversation(props: { session: Session; narrator: Narrator; chapter: Ch
     // So that Enter opens its chart. Someone who is using a filter or a "Next" button keeps their place.
     if (!document.activeElement?.closest('.toolbar, .jumps')) line?.querySelector('button')?.focus();
   }, [chosen]);
+  useFollowing(list, session.following && isNewest, moments.length);
 
   const { client } = conversation.latest.context;
   const began = localTime((conversation.moments[0] ?? moments[0])?.at ?? 0);
@@ -68,7 +76,11 @@ function Conversation(props: { session: Session; narrator: Narrator; chapter: Ch
           const { doer, text, notes, outcome } = narrator.line(moment);
           const time = localTime(moment.at);
           return (
-            <li key={moment.index} data-doer={doer} aria-current={start + offset === present ? 'step' : undefined}>
+            <li
+              key={moment.owner.kind === 'action' ? moment.actor : moment.index}
+              data-doer={doer}
+              aria-current={start + offset === present ? 'step' : undefined}
+            >
               <time>
                 {time.slice(0, 10) !== began.slice(0, 10) && `${time.slice(5, 10)} `}
                 {time.slice(11, 19)}
@@ -90,6 +102,16 @@ function Conversation(props: { session: Session; narrator: Narrator; chapter: Ch
       <More count={moments.length - end} label={words.showLater} onClick={widen} />
     </section>
   );
+}
+
+/** Scrolls to each line that arrives, as long as the reader has the one before it in sight. */
+function useFollowing(list: RefObject<HTMLElement | null>, isFollowing: boolean, length: number): void {
+  const last = useRef<Element | null | undefined>(undefined);
+  useLayoutEffect(() => {
+    const top = last.current?.isConnected ? last.current.getBoundingClientRect().top : -1;
+    last.current = list.current?.lastElementChild;
+    if (isFollowing && top >= 0 && top < innerHeight) last.current?.scrollIntoView({ block: 'nearest' });
+  }, [length]);
 }
 
 /** The part of a long list that is drawn: `step` items on each side of `middle`, and as many again for each `widen`. */

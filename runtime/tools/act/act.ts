@@ -22,7 +22,7 @@ import { pastOverlay } from './overlay.ts';
 import { isRepeat } from './repeats.ts';
 import { type SecretFill, secretFillFor } from './secret-step.ts';
 import { type CheckedStep, checkSteps, withFiles } from './steps.ts';
-import { stepForModel, stepForPerson } from './wording.ts';
+import { stepForModel, stepForPerson, targetForJournal } from './wording.ts';
 
 export async function run(call: Call, args: ArgumentsOf<'browser_act'>, services: SecretServices): Promise<Reply> {
   const checked = checkSteps(args.steps);
@@ -119,6 +119,7 @@ class Batch {
     };
     return tab.act({
       kind: action,
+      sought: targetForJournal(tab, target),
       step: () => ({ action, target: resolve(target), to: resolve(to), values, text, expect, next, ...secretFill }),
       approve: (risky, signal) =>
         risky ? askRisky(tab, stepForPerson(tab, step, risky.target), risky, signal) : approve(signal),
