@@ -25,6 +25,14 @@ test('it asks in personal mode, each time, and a batch goes only as far as the p
   expect(await tab.text('#paid')).toBe('1');
 });
 
+test('it names a form by its heading, not by the hint under its title field', async () => {
+  const tab = await stack.claim(`<h2>New post</h2><form onsubmit="return false"><input aria-label=Title>
+    <p class=title-hint>Keep the title short.</p><button>Publish</button></form>`);
+  stack.agent.answer = 'decline';
+  await tab.act({ action: 'click', target: 'text=Publish' });
+  expect(stack.agent.asked).toEqual([expect.stringContaining('"Publish" for "New post"')]);
+});
+
 test('a yes is for the element as it was shown', async () => {
   const tab = await stack.claim(SHOP.replace('Pay now', 'Pay $5'));
   stack.agent.answer = () => tab.page.$eval('button', (button) => button.append('00')).then(() => 'accept');

@@ -11,7 +11,8 @@ export const DIALOG = `dialog, [role=dialog], [role=alertdialog], [aria-modal=tr
 export const FIELDS = 'input:not([type=hidden]), textarea, [contenteditable]';
 export const BUTTONS = 'button, [role=button], input[type=submit], input[type=button], a';
 export const ROW = 'li, tr, [role=row], [role=listitem], [role=treeitem]';
-const TITLE = 'h1, h2, h3, h4, legend, [role=heading], [class*=title i], [class*=header i]';
+const HEADING = 'h1, h2, h3, h4, legend, [role=heading]';
+const TITLE = `${HEADING}, [class*=title i], [class*=header i]`;
 const MENU = '[role=menu], [class*=dropdown i]';
 const MAX_ELEMENTS = 400;
 const MAX_CHARACTERS = 2000;
@@ -127,7 +128,9 @@ export function wordsOfRow(row: Element): string {
 export function headingOver(control: Element, area: Element): string {
   const isBefore = (heading: Element): boolean =>
     heading.compareDocumentPosition(control) === Node.DOCUMENT_POSITION_FOLLOWING;
-  const heading = [...area.querySelectorAll(TITLE)].findLast(isBefore);
+  // The hint under a form's title field has "title" in its class too, and is a sentence.
+  const isHint = (heading: Element): boolean => !heading.matches(HEADING) && /[.。]$/.test(proseOf(heading));
+  const heading = [...area.querySelectorAll(TITLE)].findLast((each) => isBefore(each) && !isHint(each));
   return heading ? proseOf(heading) : '';
 }
 
