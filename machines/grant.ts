@@ -7,7 +7,7 @@ export const VISIT_MS = 10 * 60_000;
 
 /** What a grant allows, and for how long. */
 export const Terms = z.object({
-  /** site: using the origin. tab: working in that tab of the person's. steps: routine steps, with no question. */
+  /** site: using the origin. tab: working in that tab of the person's. steps: ordinary steps, with no question. */
   covers: z.array(z.enum(['site', 'tab', 'steps', 'secret'])),
   /** With `secret` among those: the name of the one that may be filled. */
   secret: z.string().optional(),

@@ -123,7 +123,7 @@ export class Access {
     return this.#run?.sites.includes(origin) ? this.#run.address : this.grants.forSite(this.scope.address, origin);
   }
 
-  /** The person has answered "always" here, which covers their tabs and routine steps. */
+  /** The person has answered "always" here, which covers their tabs and ordinary steps. */
   isAlwaysAllowed(origin: string): boolean {
     return isListed(origin, this.rules.alwaysOrigins);
   }

@@ -24,7 +24,7 @@ const Settings = z.strictObject({
   /** Left out until the person has chosen, and restricted meanwhile. */
   accessMode: Word.pipe(AccessMode).optional(),
   allowedOrigins: Origins.default([]),
-  /** The allowed sites on which neither a tab nor a routine step is asked about: the person answered "always". */
+  /** The allowed sites on which neither a tab nor an ordinary step is asked about: the person answered "always". */
   alwaysOrigins: Origins.default([]),
   approvalMode: Word.pipe(ApprovalMode).optional(),
   trustedOrigins: Origins.default([]),

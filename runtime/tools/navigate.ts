@@ -4,7 +4,7 @@ import { maskUrl } from '../common/mask.ts';
 import { parseDestination, parseMove } from '../common/origin.ts';
 import type { ArgumentsOf } from '../protocol/tools/tools.ts';
 import { lookAfterArrival } from './observe/look.ts';
-import { approveRoutine } from './shared/approval.ts';
+import { approveOrdinary } from './shared/approval.ts';
 import type { Call } from './shared/call.ts';
 import { announceAddress, approveCrossing } from './shared/crossing.ts';
 import { noteDone } from './shared/job.ts';
@@ -29,7 +29,7 @@ export async function run(call: Call, args: ArgumentsOf<'browser_navigate'>): Pr
     const report = await goTo(tab, destination, async (signal) => {
       const crossing = announceAddress(call, destination);
       const asked = move ? undefined : await call.access.requireOrigin(destination, doing, tab.place);
-      const approval = asked ?? (await approveRoutine(tab, originOf(move ? tab.url : destination), [doing], signal));
+      const approval = asked ?? (await approveOrdinary(tab, originOf(move ? tab.url : destination), [doing], signal));
       await approveCrossing(tab, crossing, signal);
       return approval;
     });

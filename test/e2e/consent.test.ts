@@ -148,7 +148,7 @@ describe('restricted mode', () => {
     expect(stack.agent.asked).toEqual([]);
   });
 
-  test('trusted asks nothing routine on a trusted origin, and asks on one that is only allowed', async () => {
+  test('trusted asks nothing ordinary on a trusted origin, and asks on one that is only allowed', async () => {
     const tab = await stack.claim(COUNTER);
     stack.agent.asked = [];
     await tab.act(CLICK);

@@ -39,7 +39,7 @@ test.each([
   expect(isAllowed(address, { origins, guardedPorts: [] })).toBe(allowed);
 });
 
-test('a trusted wildcard waives routine questions on its subdomains only', () => {
+test('a trusted wildcard waives ordinary questions on its subdomains only', () => {
   const rules = new Policy(scratch(), {}).rulesFor({ approvalMode: 'trusted', trustedOrigins: ['*.example.com'] });
   expect(['https://a.example.com', 'https://a.other.com'].map((origin) => waivesRoutine(rules, origin))).toEqual([
     true,

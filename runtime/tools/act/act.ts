@@ -9,7 +9,7 @@ import type { ArgumentsOf } from '../../protocol/tools/tools.ts';
 import { changesAfter, noteReturn } from '../observe/look.ts';
 import type { Change } from '../observe/observation.ts';
 import type { Told } from '../observe/windows.ts';
-import { approveRoutine, askRisky } from '../shared/approval.ts';
+import { approveOrdinary, askRisky } from '../shared/approval.ts';
 import type { Call } from '../shared/call.ts';
 import { approveCrossing } from '../shared/crossing.ts';
 import { type ActionReport, type LeasedTab, leasedTab } from '../shared/leased-tab.ts';
@@ -176,7 +176,7 @@ class Batch {
     const listed = remaining.map((each, index) =>
       stepForPerson(tab, each, found[index], found[remaining.length + index]),
     );
-    const approval = await approveRoutine(tab, origin, listed, signal);
+    const approval = await approveOrdinary(tab, origin, listed, signal);
     const shown = new Map(remaining.map((each, index) => [each, found[index] ?? null]));
     this.#approved = { origin, grant: approval.grant, targets: shown };
     return approval;

@@ -27,7 +27,7 @@ export const riskInChinese = (risk: string): string =>
 const numbered = (step: string, index: number): string =>
   `\n${index + 1}. ${step.charAt(0).toUpperCase()}${step.slice(1)}`;
 
-function routineText(origin: string, steps: Wording[], perLease: boolean): Wording {
+function ordinaryText(origin: string, steps: Wording[], perLease: boolean): Wording {
   const all = inEachLanguage((language) =>
     steps
       .map((step) => step[language])
@@ -46,7 +46,7 @@ function routineText(origin: string, steps: Wording[], perLease: boolean): Wordi
 }
 
 /** Approves ordinary steps by the settings or a grant, and otherwise asks one question for all that are listed. */
-export async function approveRoutine(
+export async function approveOrdinary(
   { call: { access }, lease, place }: LeasedTab,
   origin: string,
   steps: Wording[],
@@ -55,7 +55,7 @@ export async function approveRoutine(
   const standing = access.standingApproval(origin, lease.address);
   if (standing) return standing;
   const perLease = access.rules.approvalMode === 'per-lease';
-  const text = routineText(origin, steps, perLease);
+  const text = ordinaryText(origin, steps, perLease);
   return access.ask({
     question: { kind: 'routine', text, offers: ['once', 'conversation', 'always'] },
     origin,

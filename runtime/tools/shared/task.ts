@@ -5,7 +5,7 @@ import { Refusal } from '../../common/refusal.ts';
 import type { Finding, Ready, Withheld } from '../../protocol/acting-link.ts';
 import type { TaskKind } from '../../protocol/developer-link.ts';
 import type { Question } from '../../protocol/question.ts';
-import { approveRoutine, denied } from './approval.ts';
+import { approveOrdinary, denied } from './approval.ts';
 import type { ActionReport, LeasedTab } from './leased-tab.ts';
 
 /** `to` is an address, or back, forward or reload. */
@@ -49,7 +49,7 @@ export function runTask(
         approvedOn = topOrigin();
         ready = (await locate?.(signal)) ?? { target: null, origin: approvedOn, checks: ['origin'], risk: null };
         if (ready.holdsSecret && requestNearSecret) return askNearSecret(tab, ready.origin, requestNearSecret, signal);
-        return request ? approveRoutine(tab, ready.origin, [request], signal) : { by: 'policy' };
+        return request ? approveOrdinary(tab, ready.origin, [request], signal) : { by: 'policy' };
       },
       async prepare() {
         if (topOrigin() === approvedOn) return ready;

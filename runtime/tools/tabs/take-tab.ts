@@ -8,7 +8,7 @@ import { parseDestination } from '../../common/origin.ts';
 import { Refusal } from '../../common/refusal.ts';
 import type { ArgumentsOf } from '../../protocol/tools/tools.ts';
 import { firstLook, lookAfterArrival, readableTab } from '../observe/look.ts';
-import { approveRoutine } from '../shared/approval.ts';
+import { approveOrdinary } from '../shared/approval.ts';
 import type { Call } from '../shared/call.ts';
 import { announceAddress, approveCrossing, noteClaim } from '../shared/crossing.ts';
 import { noteDone } from '../shared/job.ts';
@@ -103,7 +103,7 @@ export async function openTab(call: Call, args: Arguments): Promise<Reply['lines
       const tab = new LeasedTab(call, starting);
       const crossing = announceAddress(call, href);
       approval =
-        (await access.requireOrigin(href, doing, tab.place)) ?? (await approveRoutine(tab, originOf(href), [doing]));
+        (await access.requireOrigin(href, doing, tab.place)) ?? (await approveOrdinary(tab, originOf(href), [doing]));
       await approveCrossing(tab, crossing);
       return approval;
     },
