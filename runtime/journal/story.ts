@@ -100,7 +100,9 @@ function factsOf(
     routine: context.routine,
     stepsDone: kind === 'run' && `${context.done} / ${context.steps}`,
     destination: context.destination,
-    [context.kind === 'navigate' ? 'from' : 'page']: context.page && words.pageIn(context.page, context.tab),
+    // A new tab is said to be at its destination before it has got there.
+    [context.kind === 'navigate' ? 'from' : 'page']:
+      context.page && context.page !== context.destination && words.pageIn(context.page, context.tab),
     allowedBy: consent && nameIn(words.approvers, consent.by),
     ...(kind === 'action' && actionFacts(own, context, words)),
     outcome: last?.done && outcomeOf(last, context, words),

@@ -8,9 +8,10 @@ const CART = `<!doctype html><title>Cart</title><label>Email <input></label>
 const CHECKOUT = `<!doctype html><title>Checkout</title>
   <button onclick="this.textContent = 'Paid'">Pay now</button><p id="blank" style="height: 200px"></p>`;
 
-const stack = useStack({ agent: ['--approval', 'per-lease'] });
+const stack = useStack({ agent: false });
 
 test('a real session is told with each step on its own page, element and destination', async () => {
+  stack.agent = await stack.connectAgent(['--approval', 'per-lease'], { name: 'Shopping agent' });
   const { origin, otherOrigin } = stack.site;
   stack.site.route('/checkout', CHECKOUT);
   stack.site.route('/receipt', (request) => request.socket.destroy());

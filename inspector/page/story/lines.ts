@@ -167,8 +167,7 @@ export class Narrator {
     if (moment.to === 'unanswered') return { text: words.unanswered };
     if (moment.from !== null) {
       const lasts = actors.get(grantOf(moment.actor))?.latest.context.lasts;
-      const holds = lasts !== undefined && lasts !== 'call' && moment.after.context.answer === 'once';
-      return { text: this.#event(moment), notes: [holds && words.holds(nameIn(this.#journal.terms, lasts))] };
+      return { text: this.#event(moment), notes: [lookUp(words.holds, lasts)] };
     }
     const inFlight = moment.owner.parent?.stateAt(moment.index)?.context.action;
     const action = actors.get(String(inFlight))?.stateAt(moment.index)?.context;

@@ -58,7 +58,11 @@ export const storyInChinese: StoryWords = {
   allowedBy: (approver) => `允许方：${approver}。`,
   allowedIn: (approver, channel) => `允许方：${approver}（${channel}）。`,
   because: (cause) => `原因：${cause}。`,
-  holds: (term) => `这次同意的有效期为${term}。`,
+  holds: {
+    visit: '这次同意在智能体使用该标签页期间有效，最多十分钟。',
+    lease: '这次同意在智能体使用该标签页期间有效。',
+    turn: '这次同意在智能体的这一轮结束前有效。',
+  },
   bySubagent: (label) => `来自子智能体 ${quote(label)}。`,
   unanswered: '无人回答，因此未获允许。',
   leaseEnded: (tab) => `智能体结束了对标签页 ${tab} 的使用。`,

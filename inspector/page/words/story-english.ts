@@ -32,9 +32,12 @@ const VERBS: Record<string, [tried: string, done: string]> = {
   devtools: ['use the developer tools', 'used the developer tools'],
 };
 
+/** The ways to name an element that are no role. */
+const LOCATORS = { css: 'match for', label: 'field' };
+
 function elementName({ role, name }: Fields): string {
   if (!name) return `an unnamed ${role}`;
-  return `the ${role === 'css' ? 'match for' : role} ${quote(String(name))}`;
+  return `the ${nameIn(LOCATORS, role)} ${quote(String(name))}`;
 }
 
 function step({ kind, destination, target, sought }: Fields, tense: 0 | 1): string {
@@ -95,7 +98,12 @@ export const storyInEnglish = {
   allowedBy: (approver: string) => `Allowed by ${approver.replace(/^The/, 'the')}.`,
   allowedIn: (approver: string, channel: string) => `Allowed by ${approver.replace(/^The/, 'the')}, in ${channel}.`,
   because: (cause: string) => `Why: ${cause}.`,
-  holds: (term: string) => `That yes lasts for ${term}.`,
+  /** How long a yes of "once" holds, where that is more than one call. */
+  holds: {
+    visit: 'That yes holds while the agent has the tab, for ten minutes at most.',
+    lease: 'That yes holds while the agent has the tab.',
+    turn: "That yes holds until the agent's turn ends.",
+  },
   bySubagent: (label: string) => `In the subagent ${quote(label)}.`,
   unanswered: 'Nobody answered, so it was not allowed.',
   leaseEnded: (tab: unknown) => `The agent's work in tab ${tab} ended.`,
