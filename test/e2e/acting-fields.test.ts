@@ -79,6 +79,17 @@ test('a field that builds its value from keys alone gets keys', async () => {
   expect(await tab.page.evaluate('heard')).toBe('Sorrel');
 });
 
+test.each(['window', 'document', 'form'])(
+  'a fill wakes a key listener that is added to the %s later',
+  async (holder) => {
+    const tab = await stack.claim('<form id="form"><input id="field"></form>');
+    expect(await tab.act(fill('Dock'))).toMatch(/^verified/);
+    await tab.page.evaluate(`${holder}.addEventListener('keyup', () => (window.heard = field.value))`);
+    expect(await tab.act(fill('Sorrel'))).toMatch(/^verified/);
+    expect(await tab.page.evaluate('window.heard')).toBe('Sorrel');
+  },
+);
+
 test('a message that Enter sends is not called failed, and letters that a field refuses are', async () => {
   const tab = await stack.claim(`<div id="log"></div><input id="digits" onkeydown="return false">
     <textarea id="field" onkeydown="if (event.key === 'Enter') { log.append(value); value = ''; return false }"></textarea>`);

@@ -4,7 +4,7 @@ import type { SecretTerms } from '../../../runtime/protocol/secret.ts';
 import type { Target } from '../../../runtime/protocol/target.ts';
 import type { LeasedTab } from '../leased-tab.ts';
 import { locate } from '../locate.ts';
-import { hearingOfField } from './key-listeners.ts';
+import { hearsOnlyKeys } from './key-listeners.ts';
 import type { Plan } from './plan.ts';
 import { FIELD_CHECKS, reachField, sendPieces, textPlan, wakeField } from './text-input.ts';
 
@@ -24,7 +24,7 @@ export async function planSecretFill(tab: LeasedTab, step: Step, terms: SecretTe
   const { kind } = await frame.call('armText', field.handle.id, { action: 'fill', text, next: step.next });
   // Taking the focus has run the page's handlers.
   await frame.call('checkSecretField', field.handle.id, terms);
-  const asKeys = kind !== 'plain' || (await hearingOfField(tab)) === 'only keys';
+  const asKeys = kind !== 'plain' || (await hearsOnlyKeys(tab));
   const insert = async (piece: string): Promise<void> => {
     tab.input.count();
     await frame.call('insertSecret', piece, terms, asKeys);

@@ -35,7 +35,8 @@ import {
 /** Longer text goes in whole, whatever the field. */
 const MAX_KEYED = 100;
 
-async function piecesFor(tab: LeasedTab, frame: Frame, { kind, wasEmpty }: ArmedText, text: string): Promise<Piece[]> {
+async function piecesFor(tab: LeasedTab, frame: Frame, armed: ArmedText, text: string): Promise<Piece[]> {
+  const { kind, wasEmpty } = armed;
   // An editor keeps a selection of its own, and may show only part of its text.
   const selectAll = () => pressKey(tab, 'Mod+A');
   const erase = () => pressKey(tab, 'Backspace');
@@ -55,7 +56,8 @@ async function piecesFor(tab: LeasedTab, frame: Frame, { kind, wasEmpty }: Armed
   if (!text) return [erase];
   const canBeKeyed = text.length <= MAX_KEYED && !/[\r\n]/.test(text);
   if (!canBeKeyed) return [insertAndWake];
-  const hearing = kind === 'plain' ? await tab.foreignFrames.repeating(() => hearingOfField(tab)) : 'only keys';
+  const hearing =
+    kind === 'plain' ? await tab.foreignFrames.repeating(() => hearingOfField(tab, frame, armed)) : 'only keys';
   if (hearing !== 'only keys') return [hearing === 'no keys' ? insert : insertAndWake];
   // In a row of boxes, Backspace moves to the box before.
   return [...(wasEmpty || kind === 'code boxes' ? [] : [erase]), ...keysFor(tab, text)];
