@@ -23,6 +23,8 @@ export const ActionInput = Aim.extend({
   page: z.string(),
   /** Set when the lease could not take an action at the time of asking. */
   barred: Cause.nullable(),
+  /** Its batch's record is on the disk, so its own records are not waited for, and a power cut may lose them. */
+  inBatch: z.literal(true).optional(),
 });
 export type ActionInput = z.infer<typeof ActionInput>;
 
@@ -81,6 +83,12 @@ const cutShort = (target: 'refused' | 'uncertain') => {
   return { 'lease.lost': transition, 'call.cancelled': transition };
 };
 
+/** A crash may have lost the record which let a batch's step leave. */
+const cutShortBeforeInput = {
+  ...cutShort('refused'),
+  'lease.lost': [{ guard: 'mayHaveLeft', ...cutShort('uncertain')['lease.lost'] }, cutShort('refused')['lease.lost']],
+} as const;
+
 const refused = { target: 'refused', actions: 'noteReason' } as const;
 
 const found = (finding: string, target: string) =>
@@ -111,6 +119,8 @@ export const actionMachine = setup({
   },
   guards: {
     barred: ({ context }) => context.barred !== null,
+    mayHaveLeft: ({ context, event }) =>
+      context.inBatch === true && (event.type === 'lease.lost' ? event.cause : context.barred) === 'broker_restarted',
     // No standing rule approves a risky step: only the person does, now or when they saved its routine.
     approvalSuffices: ({ context, event }) =>
       event.type === 'approval.given' && (event.by === 'person' || event.by === 'routine' || context.risk === null),
@@ -125,6 +135,7 @@ export const actionMachine = setup({
   states: {
     requested: {
       always: [
+        { guard: 'mayHaveLeft', target: 'uncertain', actions: assign({ reason: ({ context }) => context.barred }) },
         { guard: 'barred', target: 'refused', actions: assign({ reason: ({ context }) => context.barred }) },
         { target: 'approving' },
       ],
@@ -132,7 +143,7 @@ export const actionMachine = setup({
     approving: {
       entry: { type: 'seekApproval', params: ({ context }) => ({ risk: context.risk }) },
       on: {
-        ...cutShort('refused'),
+        ...cutShortBeforeInput,
         'approval.given': {
           guard: 'approvalSuffices',
           target: 'preparing',
@@ -144,7 +155,7 @@ export const actionMachine = setup({
     preparing: {
       entry: 'prepare',
       on: {
-        ...cutShort('refused'),
+        ...cutShortBeforeInput,
         'checks.passed': [
           {
             guard: 'newRisk',

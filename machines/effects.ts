@@ -37,12 +37,14 @@ export type Approval = z.infer<typeof Approval>;
 
 export type Message = { type: string } & Record<string, unknown>;
 
-/** All that a chart can ask for, by name. The actor system does the first four; the runtime performs the rest. */
+/** All that a chart can ask for, by name. The actor system does the first five; the runtime performs the rest. */
 export interface EffectParams {
   tell: { to: string[]; event: Message };
   spawn: { actor: string; input: Record<string, unknown> };
   startTimer: { id: string; delay: number; event: Message };
   cancelTimer: { id: string };
+  /** This record must be on the disk before anything follows it. */
+  sync: undefined;
 
   refuseClaim: { lease: string; cause: Cause };
   closeTabs: { tabs: string[] };

@@ -20,7 +20,17 @@ export type LeaseInput = z.infer<typeof LeaseInput>;
 
 export const LeaseEvent = z.discriminatedUnion('type', [
   Approval.extend({ type: z.literal('consent.given') }),
-  Aim.extend({ type: z.literal('action.requested'), action: z.string(), kind: z.string(), page: z.string() }),
+  Aim.extend({
+    // A step is `unrecorded` when a crash left nothing of it on the disk but its place in a batch.
+    type: z.literal(['action.requested', 'action.unrecorded']),
+    action: z.string(),
+    kind: z.string(),
+    page: z.string(),
+    /** Which of the open batch's steps it is, from 0. */
+    batchStep: z.number().optional(),
+  }),
+  z.object({ type: z.literal('batch.started'), kinds: z.array(z.string()) }),
+  z.object({ type: z.literal('batch.ended') }),
   z.object({ type: z.literal('action.settled'), action: z.string() }),
   z.object({ type: z.literal('page.read'), tool: z.string(), bytes: z.number(), page: z.string().optional() }),
   z.object({ type: z.literal('human.input'), kind: z.string(), latencyMs: z.number().optional() }),
@@ -36,6 +46,9 @@ export type LeaseEvent = z.infer<typeof LeaseEvent>;
 export interface LeaseContext extends LeaseInput {
   /** The one action in flight. */
   action: string | null;
+  /** The kind of each step of the open batch, and how many of them have begun. */
+  batch?: string[] | null;
+  batchBegun?: number;
   /** Questions that the person has yet to answer. The lease does not expire under them. */
   questions: number;
   /** Why the agent does not have the tab. */
@@ -43,7 +56,7 @@ export interface LeaseContext extends LeaseInput {
 }
 
 type Args = { context: LeaseContext };
-type Requested = Args & { event: Extract<LeaseEvent, { type: 'action.requested' }> };
+type Requested = Args & { event: Extract<LeaseEvent, { kind: string; action: string }> };
 
 const because = (target: string, cause: Cause) =>
   ({ target: `#lease.${target}`, actions: { type: 'noteCause', params: cause } }) as const;
@@ -69,7 +82,7 @@ const haltAction = {
 const spawnAction = (barred: (context: LeaseContext) => Cause | null) =>
   ({
     type: 'spawn',
-    params: ({ context, event: { action, kind, page, destination, sought } }: Requested) => ({
+    params: ({ context, event: { action, kind, page, destination, sought, batchStep } }: Requested) => ({
       actor: action,
       input: {
         id: action,
@@ -81,6 +94,7 @@ const spawnAction = (barred: (context: LeaseContext) => Cause | null) =>
         destination,
         sought,
         barred: barred(context),
+        inBatch: context.batch && batchStep !== undefined ? true : undefined,
       },
     }),
   }) as const;
@@ -125,6 +139,7 @@ export const leaseMachine = setup({
     closeQuestion: assign({ questions: ({ context }) => context.questions - 1 }),
     tell: effect<'tell'>(),
     spawn: effect<'spawn'>(),
+    sync: effect<'sync'>(),
     seekConsent: effect<'seekConsent'>(),
     attach: effect<'attach'>(),
     renew: effect<'renew'>(),
@@ -154,6 +169,8 @@ export const leaseMachine = setup({
     'browser.disconnected': because('revoked', 'browser_lost'),
     'broker.restarted': because('revoked', 'broker_restarted'),
     'action.requested': { actions: spawnAction(({ cause }) => cause ?? 'busy') },
+    'action.unrecorded': { actions: spawnAction(() => 'broker_restarted') },
+    'batch.ended': { actions: assign({ batch: null }) },
     'action.settled': { guard: 'itsAction', actions: assign({ action: null }) },
     'question.asked': { actions: assign({ questions: ({ context }) => context.questions + 1 }) },
     'question.answered': { guard: 'questionOpen', actions: 'closeQuestion' },
@@ -191,8 +208,14 @@ export const leaseMachine = setup({
         'action.requested': {
           guard: 'noActionInFlight',
           ...renewed,
-          actions: [assign({ action: ({ event }) => event.action }), spawnAction(() => null)],
+          actions: [
+            assign(({ event: { action, batchStep } }) =>
+              batchStep === undefined ? { action } : { action, batchBegun: batchStep + 1 },
+            ),
+            spawnAction(() => null),
+          ],
         },
+        'batch.started': { actions: [assign({ batch: ({ event }) => event.kinds, batchBegun: 0 }), 'sync'] },
         'action.settled': { guard: 'itsAction', ...renewed, actions: assign({ action: null }) },
         'question.answered': { guard: 'questionOpen', ...renewed, actions: 'closeQuestion' },
         'page.read': renewed,

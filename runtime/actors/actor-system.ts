@@ -14,7 +14,7 @@ export type InputOf<Chart extends ChartName> = z.infer<(typeof charts)[Chart]['i
 export type StepListener = (step: Step, snapshot: AnyMachineSnapshot) => void;
 
 /** The actor system performs these itself. */
-const OWN_EFFECTS = ['tell', 'spawn', 'startTimer', 'cancelTimer'] as const;
+const OWN_EFFECTS = ['tell', 'spawn', 'startTimer', 'cancelTimer', 'sync'] as const;
 
 /** What performs each of the other effects. A chart that gains an effect does not compile until it has a performer. */
 export type Performers = {
@@ -29,7 +29,16 @@ export const newAddress = <Chart extends ChartName>(chart: Chart): Address<Chart
   `${chart}:${randomBytes(5).toString('hex')}`;
 
 /** Effects that give the agent more than it had, and so need their record first. */
-const GRANTING: ReadonlySet<Effect['type']> = new Set(['dispatch', 'attach', 'resume']);
+const GRANTING: ReadonlySet<Effect['type']> = new Set(['dispatch', 'attach', 'resume', 'sync']);
+
+/**
+ * After a power cut we must be able to tell that input may have been sent. A batch's one record says so for all its
+ * steps, but a yes that the person has just given is kept too.
+ */
+function needsSync({ effects }: Step, { context }: AnyMachineSnapshot): boolean {
+  const isCovered = context.inBatch && context.approvedBy !== 'person';
+  return effects.some(({ type }) => type === 'sync' || (type === 'dispatch' && !isCovered));
+}
 
 export class JournalError extends Error {
   constructor(cause: unknown) {
@@ -122,8 +131,8 @@ export class ActorSystem {
     if (steps.length === 0) return steps;
     const effects = steps.flatMap((taken) => taken.effects);
     try {
-      // Disk first: after a crash we must be able to tell that this input may have been sent.
-      this.#journal.append(steps, { sync: effects.some(({ type }) => type === 'dispatch'), before });
+      const sync = steps.some((taken, index) => needsSync(taken, snapshots[index] as AnyMachineSnapshot));
+      this.#journal.append(steps, { sync, before });
     } catch (cause) {
       // Anything else goes ahead unrecorded, because Stop must work on a full disk.
       if (effects.some(({ type }) => GRANTING.has(type))) throw new JournalError(cause);

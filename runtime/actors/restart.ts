@@ -1,12 +1,13 @@
 import { kindOf, leavesOf } from '../journal/actors.ts';
 import type { Recovery } from '../journal/open.ts';
 import type { Stops } from '../journal/stops.ts';
-import type { ActorSystem } from './actor-system.ts';
+import { type ActorSystem, newAddress } from './actor-system.ts';
 import type { Scopes } from './scopes.ts';
 
 /** Tells the actors that came back from the journal of the restart. Doubt lifts no Stop, and keeps no grant. */
 export function resumeActors(system: ActorSystem, scopes: Scopes, stops: Stops, recovery: Recovery): void {
   copyStops(stops, recovery);
+  doubtUnrecordedSteps(system);
   for (const chart of ['question', 'lease', 'run', 'scope', 'grant'] as const)
     for (const [actor] of system.all(chart)) system.send(actor, { type: 'broker.restarted' }, 'runtime');
   if (recovery.condition !== 'whole')
@@ -14,6 +15,17 @@ export function resumeActors(system: ActorSystem, scopes: Scopes, stops: Stops, 
   for (const [scope] of system.all('scope')) {
     scopes.restoreStop(scope);
     if (scopes.isStopped(scopes.rootOf(scope))) scopes.stop([scope], 'parent', 'host');
+  }
+}
+
+/** Only a batch's first record is sure to be on the disk, so any of its steps may have run. */
+function doubtUnrecordedSteps(system: ActorSystem): void {
+  for (const [lease, { context }] of system.all('lease')) {
+    for (const [batchStep, kind] of (context.batch ?? []).entries()) {
+      if (batchStep < (context.batchBegun ?? 0)) continue;
+      const step = { action: newAddress('action'), kind, page: context.page, batchStep };
+      system.send(lease, { type: 'action.unrecorded', ...step }, 'runtime');
+    }
   }
 }
 

@@ -1,7 +1,8 @@
-import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { LEASE_TTL_MS } from '../../machines/lease.ts';
 import { emptyState } from '../../machines/step.ts';
 import { ActorSystem, JournalError } from '../../runtime/actors/actor-system.ts';
+import { resumeActors } from '../../runtime/actors/restart.ts';
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -84,4 +85,77 @@ test('a tab that finishes opening after the turn has ended is closed', () => {
   system.send('scope:a', { type: 'turn.ended' }, 'adapter');
   const [{ effects }] = system.send('scope:a', { type: 'tab.opened', tab: 't9' }, 'extension');
   expect(effects).toEqual([{ type: 'closeTabs', params: { tabs: ['t9'] } }]);
+});
+
+describe('a batch', () => {
+  const KINDS = ['fill', 'check', 'click'];
+
+  function begin(system, batchStep, by = 'policy') {
+    const action = `action:${batchStep}`;
+    system.send(
+      'lease:a',
+      { type: 'action.requested', action, kind: KINDS[batchStep], page: '', batchStep },
+      'adapter',
+    );
+    system.send(action, { type: 'approval.given', by }, 'runtime');
+    return action;
+  }
+
+  function take(system, batchStep, by) {
+    const action = begin(system, batchStep, by);
+    system.send(action, { type: 'checks.passed', target: null, checks: [], risk: null }, 'extension');
+    system.send(action, { type: 'page.answered', finding: 'effect', evidence: 'value' }, 'extension');
+  }
+
+  function started() {
+    const held = holdingATab();
+    held.system.send('lease:a', { type: 'batch.started', kinds: KINDS }, 'adapter');
+    return held;
+  }
+
+  /** The outcome and kind of each action that a restart ends. */
+  function restart(system) {
+    const ended = [];
+    system.subscribe(({ actor, done, to }, { context }) => {
+      if (done && actor.startsWith('action:')) ended.push(`${to} ${context.kind}`);
+    });
+    const scopes = { restoreStop() {}, isStopped: () => false, rootOf: (scope) => scope };
+    resumeActors(system, scopes, {}, { lastKnown: {}, condition: 'whole' });
+    return ended.sort();
+  }
+
+  const syncsAndInput = (log) => log.filter((line) => /^sync |^dispatch/.test(line));
+
+  test('is synced once, before any of its input', () => {
+    const { system, log } = started();
+    for (const step of KINDS.keys()) take(system, step);
+    expect(syncsAndInput(log)).toEqual(['sync batch.started', 'dispatch', 'dispatch', 'dispatch']);
+  });
+
+  test('is synced again for a yes that the person gives on the way', () => {
+    const { system, log } = started();
+    take(system, 0, 'person');
+    expect(syncsAndInput(log)).toEqual(['sync batch.started', 'sync checks.passed', 'dispatch']);
+  });
+
+  test('covers no step once it has ended', () => {
+    const { system, log } = started();
+    system.send('lease:a', { type: 'batch.ended' }, 'adapter');
+    take(system, 0);
+    expect(syncsAndInput(log)).toEqual(['sync batch.started', 'sync checks.passed', 'dispatch']);
+    expect(restart(system)).toEqual([]);
+  });
+
+  test('leaves each step with no verdict uncertain after a crash', () => {
+    const { system } = started();
+    take(system, 0);
+    begin(system, 1);
+    expect(restart(system)).toEqual(['uncertain check', 'uncertain click']);
+  });
+
+  test('does not start on a full disk', () => {
+    const { system, disk } = holdingATab();
+    disk.full = true;
+    expect(() => system.send('lease:a', { type: 'batch.started', kinds: KINDS }, 'adapter')).toThrow(JournalError);
+  });
 });

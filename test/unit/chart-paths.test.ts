@@ -106,12 +106,13 @@ function checkActionPaths(machine) {
     const last = steps.at(-1).event;
     if (end.value === 'verified') expect(last.finding, name).toBe('effect');
     if (end.value === 'refused' && dispatch) expect(last.type, name).toBe('input.withheld');
-    if (end.status === 'done' && end.value !== 'refused') expect(dispatch, name).toBeDefined();
+    const isInDoubt = end.value === 'uncertain' && end.context.inBatch && end.context.reason === 'broker_restarted';
+    if (end.status === 'done' && end.value !== 'refused' && !isInDoubt) expect(dispatch, name).toBeDefined();
     expect(did('tell').length, name).toBe(end.status === 'done' ? 1 : 0);
 
     if (end.status === 'done') continue;
     const [cut] = transition(machine, end, { type: 'lease.lost', cause: 'broker_restarted' });
-    expect(cut.value, name).toBe(dispatch ? 'uncertain' : 'refused');
+    expect(cut.value, name).toBe(dispatch || end.context.inBatch ? 'uncertain' : 'refused');
   }
   return paths;
 }

@@ -26,6 +26,8 @@ interface InputStep {
   kind: Step['action'];
   /** Made only once the action exists, so that a bad ref is a refusal in the journal too. */
   step(): Step;
+  /** The batch's next step, if its checks may begin as soon as this one is verified. */
+  following?(): Step | undefined;
   /** The command that sends the input has just left. */
   onDispatch?(): void;
 }
@@ -42,6 +44,8 @@ export type ActionRequest = (InputStep | OtherWork) & {
   destination?: string;
   /** The element as the agent named it, for the journal. */
   sought?: RoleAndName;
+  /** Its place in the lease's open batch. */
+  batchStep?: number;
   /** Says who approved, or throws the refusal. `risky` is given when the step turned out to look so. */
   approve(risky: Ready | undefined, signal: AbortSignal): Promise<Approval>;
   /** Throws when the target is not the one that was approved. */
@@ -78,11 +82,12 @@ class Action {
 
   async run(signal: AbortSignal): Promise<ActionResult> {
     const { system, lease } = this.#context;
-    const { kind, destination, sought } = this.#request;
+    const { kind, destination, sought, batchStep } = this.#request;
     const requested = {
       action: this.address,
       kind,
       page: pageOf(lease.url),
+      batchStep,
       destination: destination && (parseMove(destination) ?? pageOf(destination)),
       // These words are the model's, so the extension has not masked them.
       sought: sought && forJournal({ role: sought.role.slice(0, JOURNALED_NAME_LENGTH), name: maskText(sought.name) }),
@@ -155,10 +160,11 @@ class Action {
     return lease.send('step.prepare', { action: this.address, step: pinned }, { access, signal: this.#aborted.signal });
   }
 
-  #dispatchStep({ onDispatch }: InputStep): Promise<Withheld | Finding> {
+  #dispatchStep({ following, onDispatch }: InputStep): Promise<Withheld | Finding> {
     const { lease, access } = this.#context;
     lease.acted = true;
-    const sending = lease.send('step.dispatch', { action: this.address }, { access, signal: this.#aborted.signal });
+    const params = { action: this.address, following: following?.() };
+    const sending = lease.send('step.dispatch', params, { access, signal: this.#aborted.signal });
     onDispatch?.();
     return sending;
   }

@@ -34,6 +34,9 @@ export async function run(call: Call, args: ArgumentsOf<'browser_act'>, services
   });
 }
 
+/** The steps of a form. A hover is not among them, since its checks are all that it does. */
+const PREPARED_AHEAD: ReadonlySet<Step['action']> = new Set(['fill', 'select', 'check', 'click', 'type', 'press']);
+
 /** Where the step after this one takes the focus. */
 function focusAfter(step: CheckedStep, next: CheckedStep | undefined): Step['next'] {
   if (!next) return 'none';
@@ -48,6 +51,7 @@ class Batch {
   readonly #services: SecretServices;
   readonly #reports: Array<StepReport & Pick<ActionReport, 'target' | 'evidence' | 'wrote'>> = [];
   readonly #prepared = new Map<CheckedStep, Prepared>();
+  readonly #tried = new Set<CheckedStep>();
   readonly #looks: Array<Promise<[late: string[], changes: string[]]>> = [];
   #told: Told | undefined;
   /** The site that the person was asked about, and the element that each step was shown with. */
@@ -62,7 +66,7 @@ class Batch {
 
   async run(): Promise<Reply['lines']> {
     const tab = this.#tab;
-    const steps = this.#runSteps();
+    const steps = this.#underOneRecord(() => this.#runSteps());
     // A single step keeps its whole list of changes. If the steps throw, that is reported just below.
     if (this.#steps.length > 1) this.#told = Promise.allSettled([steps]).then(() => (change) => this.#isRepeat(change));
     await steps;
@@ -72,6 +76,15 @@ class Batch {
     const late = looks.flatMap(([lines]) => lines);
     const changes = looks.flatMap(([, lines]) => lines);
     return [...this.#reports, ...late, ...tab.call.notes, ...changes];
+  }
+
+  /** One synced record names all the steps, so that none of them waits for the disk. */
+  async #underOneRecord(work: () => Promise<void>): Promise<void> {
+    const { call, lease, isHeld } = this.#tab;
+    if (this.#steps.length === 1 || !isHeld) return work();
+    const kinds = this.#steps.map(({ action }) => action);
+    call.system.send(lease.address, { type: 'batch.started', kinds }, 'adapter');
+    await work().finally(() => call.system.send(lease.address, { type: 'batch.ended' }, 'adapter'));
   }
 
   #isRepeat(change: Change): boolean {
@@ -105,9 +118,11 @@ class Batch {
 
   #attempt(step: CheckedStep): Promise<ActionReport> {
     const tab = this.#tab;
-    const { action, target, to, values, text, expect, secret } = step;
-    const resolve = (written: string | undefined): Target | undefined => (written ? tab.target(written) : undefined);
-    const next = focusAfter(step, this.#steps[this.#steps.indexOf(step) + 1]);
+    const { action, target, secret } = step;
+    const index = this.#steps.indexOf(step);
+    // The batch's record speaks for one try of each step. Another is synced by itself.
+    const batchStep = this.#tried.has(step) || this.#steps.length === 1 ? undefined : index;
+    this.#tried.add(step);
     let secretFill: SecretFill | undefined;
     const approve = async (signal: AbortSignal): Promise<Approval> => {
       const crossing = await this.#carried.announce(step, signal);
@@ -120,7 +135,9 @@ class Batch {
     return tab.act({
       kind: action,
       sought: targetForJournal(tab, target),
-      step: () => ({ action, target: resolve(target), to: resolve(to), values, text, expect, next, ...secretFill }),
+      batchStep,
+      step: () => ({ ...this.#forWorker(step), ...secretFill }),
+      following: () => this.#toPrepareAhead(this.#steps[index + 1]),
       approve: (risky, signal) =>
         risky ? askRisky(tab, stepForPerson(tab, step, risky.target), risky, signal) : approve(signal),
       confirm: (ready) => {
@@ -133,6 +150,28 @@ class Batch {
         if (step === this.#steps.at(-1)) this.#look();
       },
     });
+  }
+
+  #forWorker(step: CheckedStep): Step {
+    const { action, target, to, values, text, expect } = step;
+    const resolve = (written: string | undefined): Target | undefined =>
+      written ? this.#tab.target(written) : undefined;
+    const next = focusAfter(step, this.#steps[this.#steps.indexOf(step) + 1]);
+    return { action, target: resolve(target), to: resolve(to), values, text, expect, next };
+  }
+
+  /** Checks move the focus and the pointer, so they run ahead only for a step that needs no question first. */
+  #toPrepareAhead(step: CheckedStep | undefined): Step | undefined {
+    if (!step || !PREPARED_AHEAD.has(step.action) || step.secret || this.#carried.includes(step)) return undefined;
+    const origin = originOf(this.#tab.url);
+    if (this.#approved?.origin !== origin && !this.#standingApproval(origin)) return undefined;
+    try {
+      return this.#forWorker(step);
+    } catch (error) {
+      // A bad ref is refused when its own turn comes.
+      if (error instanceof Refusal) return undefined;
+      throw error;
+    }
   }
 
   #noteVerified(): void {

@@ -25,6 +25,11 @@ export class CarriedText {
     this.#steps = this.#sourcesOf(entering, undefined).length > 0 ? entering : [];
   }
 
+  /** Whether the step enters text that was read on some site. */
+  includes(step: CheckedStep): boolean {
+    return this.#steps.includes(step);
+  }
+
   /** Call before the step is asked about. One question may cover the later steps too, so it tells of theirs as well. */
   async announce(step: CheckedStep, signal: AbortSignal): Promise<Crossing | undefined> {
     for (const each of this.#steps)

@@ -7,7 +7,7 @@ function valuesOf(schema, name) {
   if (variants) return variants.flatMap((variant) => valuesOf(variant, name));
   if (Array.isArray(schema.type)) return schema.type.flatMap((type) => valuesOf({ ...schema, type }, name));
   if (schema.enum) return schema.enum;
-  if ('const' in schema) return [schema.const];
+  if ('const' in schema) return schema.const === true ? [true, undefined] : [schema.const];
   if (schema.type === 'array' && schema.items.enum) return [schema.items.enum.slice(0, 1)];
   if (schema.type !== 'object')
     return { null: [null], boolean: [false, true], number: [1], integer: [1], array: [[]] }[schema.type] ?? [name];
