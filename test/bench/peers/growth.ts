@@ -115,6 +115,11 @@ export async function measureRest(stack, actions) {
   await work(actions);
   const late = await rest();
 
+  return { actions, early, late };
+}
+
+/** What the extension costs a page that no agent holds. */
+export async function measureUnclaimed(stack) {
   const page = await stack.open('<p>Unclaimed</p>');
   const sentinel = readFileSync(`${stack.home}/extension/sentinel.js`, 'utf8');
   const costs = [];
@@ -125,9 +130,6 @@ export async function measureRest(stack, actions) {
   }
   const probe = `chrome.tabs.query({ active: true }).then(([{ id }]) => chrome.debugger.sendCommand({ tabId: id }, 'Page.enable')).then(() => true, () => false)`;
   return {
-    actions,
-    early,
-    late,
     pageLoadMs: spreadOf(costs).median,
     attached: await (await stack.browser.worker()).evaluate(probe),
   };

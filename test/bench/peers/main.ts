@@ -14,7 +14,7 @@ import { build } from 'esbuild';
 import { ROOT } from '../../harness/home.ts';
 import { startStack } from '../../harness/stack.ts';
 import { floor } from './floor.ts';
-import { measureGrowth, measureRest } from './growth.ts';
+import { measureGrowth, measureRest, measureUnclaimed } from './growth.ts';
 import { scoreHonesty } from './honesty.ts';
 import { installPeers, VERSIONS } from './install.ts';
 import { playJobs } from './jobs.ts';
@@ -192,7 +192,8 @@ try {
   await stack.close();
 }
 for (const [part, measure] of Object.entries({
-  growth: async (fresh) => report.growthTable(await measureGrowth(fresh, rounds)),
+  growth: async (fresh) =>
+    `${report.growthTable(await measureGrowth(fresh, rounds))}\n\n${report.unclaimedLine(await measureUnclaimed(fresh))}`,
   rest: async (fresh) => report.restTable(await measureRest(fresh, 10_000)),
 })) {
   if (!wants(part)) continue;

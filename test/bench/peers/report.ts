@@ -104,7 +104,7 @@ export const growthTable = (results) =>
     results.map(({ what, ratio, target, detail }) => [what, ...verdict(ratio, target), detail]),
   );
 
-export function restTable({ actions, early, late, pageLoadMs, attached }) {
+export function restTable({ actions, early, late }) {
   const row = (when, { corePercent, megabytes, resident }) => [
     when,
     `${corePercent.toFixed(2)}%`,
@@ -112,9 +112,11 @@ export function restTable({ actions, early, late, pageLoadMs, attached }) {
     `${resident.toFixed(0)} MB`,
   ];
   const rows = [row(`After ${actions / 10} actions`, early), row(`After ${actions.toLocaleString('en')} more`, late)];
-  const unclaimed = `In an unclaimed page the extension's script takes ${pageLoadMs.toFixed(1)} ms, and ${attached ? 'a' : 'no'} debugger is attached.`;
-  return `${table(['Broker and host at rest', 'Of a core', 'Proportional memory', 'Resident memory'], rows)}\n\n${unclaimed}`;
+  return table(['Broker and host at rest', 'Of a core', 'Proportional memory', 'Resident memory'], rows);
 }
+
+export const unclaimedLine = ({ pageLoadMs, attached }) =>
+  `In an unclaimed page the extension's script takes ${pageLoadMs.toFixed(1)} ms, and ${attached ? 'a' : 'no'} debugger is attached.`;
 
 /** A group of bars for each kind of work, each group on its own scale. */
 export function chartOf(results) {
