@@ -12,6 +12,7 @@ import { kitJobs } from './jobs/kits.ts';
 import { mailpitJobs } from './jobs/mailpit.ts';
 import { nodeRedJobs } from './jobs/node-red.ts';
 import { swaggerJobs } from './jobs/swagger.ts';
+import { giteaTableJobs, kitTableJobs } from './jobs/tables.ts';
 import { tiddlyWikiJobs } from './jobs/tiddlywiki.ts';
 import { widgetJobs } from './jobs/widgets.ts';
 import { startKits, startSwaggerUi } from './kits.ts';
@@ -27,11 +28,11 @@ import {
 } from './servers.ts';
 
 const APPS = [
-  { name: 'kits', start: startKits, jobs: { ...antdJobs, ...kitJobs, ...widgetJobs } },
+  { name: 'kits', start: startKits, jobs: { ...antdJobs, ...kitJobs, ...widgetJobs, ...kitTableJobs } },
   { name: 'swagger', start: startSwaggerUi, jobs: swaggerJobs },
   { name: 'dokuwiki', start: startDokuWiki, jobs: dokuWikiJobs },
   { name: 'tiddlywiki', start: startTiddlyWiki, jobs: tiddlyWikiJobs },
-  { name: 'gitea', start: startGitea, jobs: giteaJobs },
+  { name: 'gitea', start: startGitea, jobs: { ...giteaJobs, ...giteaTableJobs } },
   { name: 'node-red', start: startNodeRed, jobs: nodeRedJobs },
   { name: 'jupyterlab', start: startJupyterLab, jobs: jupyterLabJobs },
   { name: 'django', start: startDjango, jobs: djangoJobs },

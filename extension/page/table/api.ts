@@ -1,6 +1,6 @@
 // The table that is being read in this document. The worker calls these in turn, and does all the waiting.
 import type { Counts, Pager } from '../../../runtime/protocol/table-link.ts';
-import { shownSlotsIn, slotFor, holdsDocument } from '../frame-slots.ts';
+import { holdsDocument, shownSlotsIn, slotFor } from '../frame-slots.ts';
 import { elementFor, named } from '../refs.ts';
 import { PageRefusal } from '../refusal.ts';
 import { whileStill } from '../see/still.ts';
@@ -113,7 +113,13 @@ export const tableApi = {
       const shown = given === undefined ? undefined : elementFor(given);
       const { counts, isAtEnd, ...controls } = pagerOf(source, shown);
       const entries = Object.entries(controls).flatMap(([name, control]) => (control ? [[name, named(control)]] : []));
-      return { ...counts, ...Object.fromEntries(entries), isAtEnd, declared: source.declared(), footer: source.footer() };
+      return {
+        ...counts,
+        ...Object.fromEntries(entries),
+        isAtEnd,
+        declared: source.declared(),
+        footer: source.footer(),
+      };
     }),
 
   glanceAtTable: (isBeforePress: boolean): Glance | undefined =>
@@ -125,7 +131,12 @@ export const tableApi = {
       if (isBeforePress) now.firstRow = rows[0]?.element;
       return {
         count: rows.length,
-        texts: source.read(rows.slice(0, GLANCED_ROWS)).rows.map(({ cells }) => cells.map(([, text]) => text).join('\t').trim()),
+        texts: source.read(rows.slice(0, GLANCED_ROWS)).rows.map(({ cells }) =>
+          cells
+            .map(([, text]) => text)
+            .join('\t')
+            .trim(),
+        ),
         position: positionIn(pagerOf(source).counts),
         hasGrown: now.sweep.place.hasGrown(rows),
         isRedrawn: rows[0]?.element !== now.firstRow,

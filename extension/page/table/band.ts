@@ -8,7 +8,8 @@ import { type DrawnRow, numberIn, type Source } from './source.ts';
 /** The least that a step sideways moves, in pixels. */
 const LEAST_STEP = 60;
 
-const byColumn = (cells: Map<string, string>): Cells => [...cells].sort(([one], [other]) => Number(one) - Number(other));
+const byColumn = (cells: Map<string, string>): Cells =>
+  [...cells].sort(([one], [other]) => Number(one) - Number(other));
 
 /** The scroller that brings in the columns which are not drawn, if there are any. */
 export function scrollerOfColumns(source: Source, rows: DrawnRow[]): Element | undefined {
@@ -19,10 +20,14 @@ export function scrollerOfColumns(source: Source, rows: DrawnRow[]): Element | u
   const stated = numberIn(source.root.closest('[aria-colcount]'), 'aria-colcount');
   if (stated && moving.length + pinned.length >= stated) return undefined;
   // Where the count is not stated, wide empty cells or bare room stand for the missing columns.
-  const drawn = [...moving, ...pinned].filter((cell) => cell.firstChild || rectOf(cell).width < scroller.clientWidth / 2);
+  const drawn = [...moving, ...pinned].filter(
+    (cell) => cell.firstChild || rectOf(cell).width < scroller.clientWidth / 2,
+  );
   const width = drawn.reduce((sum, cell) => sum + rectOf(cell).width, 0);
   const isOwn = source.root.contains(scroller) || rectOf(source.root).width > 0.9 * scroller.scrollWidth;
-  return (stated && numbersColumns(source.root)) || (isOwn && width < 0.8 * scroller.scrollWidth) ? scroller : undefined;
+  return (stated && numbersColumns(source.root)) || (isOwn && width < 0.8 * scroller.scrollWidth)
+    ? scroller
+    : undefined;
 }
 
 export class Band {
@@ -42,11 +47,14 @@ export class Band {
     const drawn = this.#source.rows();
     const now = this.#rows.map((row) => ({
       row,
-      drawn: drawn.find(({ index, element }) => (index === undefined ? element === row.drawn.element : index === row.drawn.index)),
+      drawn: drawn.find(({ index, element }) =>
+        index === undefined ? element === row.drawn.element : index === row.drawn.index,
+      ),
     }));
     const found = now.flatMap(({ row, drawn }) => (drawn ? { row, drawn } : []));
     const { headers, rows } = this.#source.read(found.map(({ drawn }) => drawn));
-    for (const [id, name] of headers) if (name.length >= (this.#headers.get(id)?.length ?? 0)) this.#headers.set(id, name);
+    for (const [id, name] of headers)
+      if (name.length >= (this.#headers.get(id)?.length ?? 0)) this.#headers.set(id, name);
     for (const [at, { row, drawn }] of found.entries()) {
       row.drawn = drawn;
       row.isTitle = rows[at]?.isTitle;
@@ -60,7 +68,9 @@ export class Band {
     const isNamed = (id: string): boolean => Boolean(this.#headers.get(id));
     const numbers = [...ids].map(Number);
     const skipsColumn = ids.size > 0 && Math.max(...numbers) - Math.min(...numbers) >= ids.size;
-    const lacksCell = this.#rows.some(({ cells, isTitle }) => !isTitle && [...ids].some((id) => isNamed(id) && !cells.has(id)));
+    const lacksCell = this.#rows.some(
+      ({ cells, isTitle }) => !isTitle && [...ids].some((id) => isNamed(id) && !cells.has(id)),
+    );
     return {
       headers: byColumn(this.#headers),
       rows: this.#rows.map(({ cells, isTitle }) => ({ cells: byColumn(cells), isTitle })),
@@ -78,7 +88,8 @@ export class Band {
     if (stated && this.#rows.every(({ cells, isTitle }) => isTitle || cells.size >= stated)) return undefined;
     const view = rectOf(this.#scroller);
     const isReversed = styleOf(this.#scroller).direction === 'rtl';
-    const endOf = (cell: Element): number => (isReversed ? view.right - rectOf(cell).left : rectOf(cell).right - view.left);
+    const endOf = (cell: Element): number =>
+      isReversed ? view.right - rectOf(cell).left : rectOf(cell).right - view.left;
     const pinnedEnd = Math.max(0, ...sideways.pinned.map(endOf).filter((end) => end < clientWidth * 0.6));
     const numbered = sideways.moving.filter((cell) => cell.hasAttribute('aria-colindex'));
     const drawnEnd = Math.min(Math.max(...numbered.map(endOf)), 1.5 * clientWidth);

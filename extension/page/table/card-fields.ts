@@ -19,6 +19,7 @@ const LABEL = /^(.{1,40}?)\s*[:：]$/;
 /** Classes that say how a thing looks, and generated ones, name nothing. */
 const STYLING =
   /\d|^(?:tw|css|sc|is|has|text|font|bg|[mp][trblxy]?|[wh]|d|gap|items|justify|align|col|border)-|^(?:ui|flex|grid|block|inline|small|muted|bold|truncate|rounded|active|cell)$/;
+const WRAPPER = /^(?:list|wrap|wrapper|container|inner|box|text)$/;
 const MAX_DEPTH = 30;
 
 /** Later classes mostly tell of state, such as `open` or `closed`, which differs from card to card. */
@@ -27,7 +28,10 @@ export const markOf = (element: Element): string =>
 
 function nameFor(element: Element): string | undefined {
   const stated = ['itemprop', 'data-field', 'data-label', 'data-column'].map((name) => element.getAttribute(name));
-  const word = [...element.classList].find((name) => !STYLING.test(name))?.split(/[-_]+/).at(-1);
+  const word = [...element.classList]
+    .find((name) => !STYLING.test(name))
+    ?.split(/[-_]+/)
+    .findLast((part) => !WRAPPER.test(part));
   const byTag = element.matches(HEADING) ? 'title' : element.localName === 'time' && 'time';
   return [...stated, byTag, word].find((name): name is string => Boolean(name))?.slice(0, 40);
 }
@@ -36,7 +40,9 @@ const hasWords = (node: Node): boolean => node instanceof Text && /[\p{L}\p{N}]/
 
 /** The children of an element, in groups that are each read as one: a sentence with its links, or another element. */
 function partsOf(element: Element): Array<Element | Node[]> {
-  const nodes = [...childrenOf(element)].filter((node) => (node instanceof Element ? isShown(node) : node instanceof Text));
+  const nodes = [...childrenOf(element)].filter((node) =>
+    node instanceof Element ? isShown(node) : node instanceof Text,
+  );
   const [first, last] = [nodes.findIndex(hasWords), nodes.findLastIndex(hasWords)];
   const parts: Array<Element | Node[]> = [];
   for (const [at, node] of nodes.entries()) {
@@ -56,7 +62,8 @@ function partsOf(element: Element): Array<Element | Node[]> {
 function collect(element: Element, id: string, inherited: string, fields: Field[], depth: number): void {
   const name = (depth > 0 && !(inherited === 'title' && element.matches('a, span')) && nameFor(element)) || inherited;
   const add = (text: string, suffix = ''): void => {
-    if (/[^\s·•|/,–—-]/.test(text)) fields.push({ id: id + suffix, name: element.localName === 'dt' ? 'dt' : name, text });
+    if (/[^\s·•|/,–—-]/.test(text))
+      fields.push({ id: id + suffix, name: element.localName === 'dt' ? 'dt' : name, text });
   };
   if (element.matches(WHOLE) || isSecret(element) || depth > MAX_DEPTH) {
     // A picture's text mostly repeats the card's title.

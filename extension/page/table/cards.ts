@@ -78,7 +78,9 @@ export class Cards implements Source {
   /** How many fields a card has, or 0 if the cards are not alike, as a page's sections are not. */
   width(): number {
     const sample = this.rows().slice(0, SAMPLE);
-    if (sample.some(({ element }) => element.querySelector(`${TABLES}, main`) || element.getElementsByTagName('*')[400]))
+    if (
+      sample.some(({ element }) => element.querySelector(`${TABLES}, main`) || element.getElementsByTagName('*')[400])
+    )
       return 0;
     const ids = sample.flatMap(({ element }) => shownFieldsOf(element).map(({ id }) => id));
     const shared = [...Map.groupBy(ids, (id) => id).values()].filter((each) => each.length > sample.length / 2);
@@ -107,7 +109,10 @@ export function cardsUnder(root: Element): Cards | undefined {
     const grouped = new Cards(root, inner, 2);
     const isMostOfGroup = ({ element }: DrawnRow): boolean => {
       const members = [...element.children].filter((child) => child.matches(inner));
-      return element.childElementCount - members.length <= 1 && new Set(members.map(shapeOf)).size <= (members.length + 1) / 2;
+      return (
+        element.childElementCount - members.length <= 1 &&
+        new Set(members.map(shapeOf)).size <= (members.length + 1) / 2
+      );
     };
     if (groups.every(isMostOfGroup) && grouped.width() >= 2) return grouped;
   }

@@ -16,7 +16,8 @@ export interface Candidate {
 }
 
 const FURNITURE = 'nav, aside, [role=navigation], [role=menu], [role=menubar], [role=tablist], [role=listbox]';
-const PAGE_EDGES = 'body > header, body > footer, body > * > header, body > * > footer, [role=banner], [role=contentinfo]';
+const PAGE_EDGES =
+  'body > header, body > footer, body > * > header, body > * > footer, [role=banner], [role=contentinfo]';
 const MAX_ELEMENTS = 30_000;
 const MAX_COUNTED_COLUMNS = 8;
 /** Markup that says it is a table is surer to be data than elements that only look alike. */
@@ -99,7 +100,8 @@ function meantBy(target: Element, tables: Candidate[], all: Candidate[]): Candid
   const inside = best([...tables.filter(({ source }) => isWithin(source.root, region)), ...lists(region, roots)]);
   const holds = ({ source }: Candidate): boolean => source.root !== region && isWithin(region, source.root);
   const around = tables.findLast(holds) ?? all.filter(({ score }) => score >= 6).findLast(holds);
-  const isOneCard = around?.source.rows().some(({ element }) => element === region) && around.score > (inside?.score ?? 0);
+  const isOneCard =
+    around?.source.rows().some(({ element }) => element === region) && around.score > (inside?.score ?? 0);
   const after = all
     .filter(({ source, score }) => score >= 4 && precedes(region, source.root))
     .sort((one, other) => (precedes(one.source.root, other.source.root) ? -1 : 1))[0];
@@ -129,7 +131,13 @@ function sourcesLike({ kind, words }: Omit<Shape, 'nth'>): Source[] {
 
 export function shapeOf(source: Source): Shape {
   const shape = { kind: source.kind, words: source.words() };
-  return { ...shape, nth: Math.max(0, sourcesLike(shape).findIndex(({ root }) => root === source.root)) };
+  return {
+    ...shape,
+    nth: Math.max(
+      0,
+      sourcesLike(shape).findIndex(({ root }) => root === source.root),
+    ),
+  };
 }
 
 export function findAgain(shape: Shape): Source | undefined {

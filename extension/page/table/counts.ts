@@ -13,14 +13,20 @@ const pattern = (source: string): RegExp => new RegExp(source, 'iu');
 
 const RANGE = pattern(`${NUMBER} ?${TO} ?${NUMBER} ?(?:${ROWS} )?${OF} ?${TOTAL}`);
 const OPEN_RANGE = pattern(`${NUMBER} ?${TO} ?${NUMBER} ?(?:(?:${ROWS} )?${OF}|[条项件筆])`);
-const PAGE_OF = pattern(`(?:${PAGE}:?|第) ?${NUMBER}(?: ?[页頁])?(?: ?(?:${OF}|[,，]? ?共) ?(?:共 ?)?${NUMBER}(?![\\d ]*[条项+]))?`);
+const PAGE_OF = pattern(
+  `(?:${PAGE}:?|第) ?${NUMBER}(?: ?[页頁])?(?: ?(?:${OF}|[,，]? ?共) ?(?:共 ?)?${NUMBER}(?![\\d ]*[条项+]))?`,
+);
 const SHOWN_OF = [
-  pattern(`(?:showing|shown|loaded|displaying|viewing|viewed):? (?:the )?(?:first |top |latest )?[\\d,.]+ (?:\\p{L}+ )?${OF} ${TOTAL}`),
+  pattern(
+    `(?:showing|shown|loaded|displaying|viewing|viewed):? (?:the )?(?:first |top |latest )?[\\d,.]+ (?:\\p{L}+ )?${OF} ${TOTAL}`,
+  ),
   pattern(`\\d ${OF} ${TOTAL} (?:${ROWS}|\\p{L}+ (?:shown|loaded)|shown|loaded)\\b`),
   pattern(`[共全] ?${NUMBER} ?[条項项件筆]`),
 ];
 const LOOSE = [
-  pattern(`(?<!(?:show|display|first|last|top|next|[-–/]) ?)${NUMBER} (?:total )?${ROWS}(?! ?(?:per|/|selected|left|remaining|in (?:your )?(?:cart|basket)))(?!\\p{L})`),
+  pattern(
+    `(?<!(?:show|display|first|last|top|next|[-–/]) ?)${NUMBER} (?:total )?${ROWS}(?! ?(?:per|/|selected|left|remaining|in (?:your )?(?:cart|basket)))(?!\\p{L})`,
+  ),
   pattern(`(?:total (?:${ROWS})|${ROWS}): ?${TOTAL}$`),
 ];
 const IN_PAGER = [pattern(`total:? ?${TOTAL}`), pattern(`${NUMBER} (?:in )?total`)];

@@ -23,7 +23,9 @@ const isLaidOut = (element: Element): boolean => element.checkVisibility() || st
 
 export function cellsOf(row: Element): Element[] {
   const isPlain = row instanceof HTMLTableRowElement;
-  const cells = isPlain ? [...row.cells] : [...row.querySelectorAll(CELLS)].filter((cell) => cell.closest(ROWS) === row);
+  const cells = isPlain
+    ? [...row.cells]
+    : [...row.querySelectorAll(CELLS)].filter((cell) => cell.closest(ROWS) === row);
   return (cells.length > 0 ? cells : [...row.children]).filter(isLaidOut);
 }
 
@@ -47,7 +49,8 @@ function drawnRowsOf(table: Element): DrawnRow[] {
       ? [...table.rows]
       : [...table.querySelectorAll(ROWS)].filter((row) => row.closest(TABLES) === table);
   const rows = own.filter((row) => isLaidOut(row) && !(row.ariaHidden === 'true' && rectOf(row).height < 1));
-  if (!rows.some((row) => row.hasAttribute('aria-rowindex'))) return rows.map((row) => ({ element: row, pieces: [row] }));
+  if (!rows.some((row) => row.hasAttribute('aria-rowindex')))
+    return rows.map((row) => ({ element: row, pieces: [row] }));
   // Rows with one number are pieces of one row if they lie side by side, and are not in the same container.
   const lines: DrawnRow[] = [];
   const byIndex = new Map<number | undefined, DrawnRow>();

@@ -8,7 +8,7 @@ import { cellsOf, type Lines, linesOf, type Placed, placeCells, repeatsHeader } 
 import { type DrawnRow, inScreenOrder, numberIn, type Source } from './source.ts';
 import { isMessage } from './words.ts';
 
-const SORT_MARKS = /^[▲▼△▽▴▾↑↓↕⇅⬆⬇\ufe0e\ufe0f\s]+(?=\p{L})|(?<=\S)[▲▼△▽▴▾↑↓↕⇅⬆⬇\ufe0e\ufe0f\s]+$/gu;
+const SORT_MARKS = /^[▲▼△▽▴▾↑↓↕⇅\s]+(?=\p{L})|(?<=\S)[▲▼△▽▴▾↑↓↕⇅\s]+$/gu;
 
 const inOrder = (placed: Placed | undefined): Array<[number, Element]> =>
   [...(placed ?? [])].sort(([one], [other]) => one - other);
@@ -31,14 +31,16 @@ function headerLinesOf(table: Element, lines: Lines): [table: Element, headers: 
 function namesOf(table: Element, headers: DrawnRow[]): Map<number, string> {
   const placed = [...placeCells(table, headers, headers).values()];
   const isTitle = (line: Placed, at: number): boolean =>
-    at < placed.length - 1 && line.size > 1 && new Set(line.values()).size === 1 && line.size >= (placed.at(-1)?.size ?? 0);
-  const stacks = Map.groupBy(
-    placed.filter((line, at) => !isTitle(line, at)).flatMap(inOrder),
-    ([column]) => column,
-  );
+    at < placed.length - 1 &&
+    line.size > 1 &&
+    new Set(line.values()).size === 1 &&
+    line.size >= (placed.at(-1)?.size ?? 0);
+  const stacks = Map.groupBy(placed.filter((line, at) => !isTitle(line, at)).flatMap(inOrder), ([column]) => column);
   const nameWith = (read: (cell: Element) => string): Array<[number, string]> =>
     [...stacks].map(([column, stack]) => {
-      const names = [...new Set(stack.map(([, cell]) => cell))].map((cell) => collapse(read(cell)).replace(SORT_MARKS, ''));
+      const names = [...new Set(stack.map(([, cell]) => cell))].map((cell) =>
+        collapse(read(cell)).replace(SORT_MARKS, ''),
+      );
       return [column, names.filter(Boolean).join(' / ')];
     });
   const seen = nameWith((cell) => textOf([cell], { withControls: false }));
@@ -119,8 +121,11 @@ export class Grid implements Source {
     const placed = placeCells(this.root, lines.body, wanted);
     const rows = wanted.map(({ element }): Row => {
       const cells = inOrder(placed.get(element));
-      const isTitle = cells.length > 1 && cells.length >= names.size - 1 && new Set(cells.map(([, cell]) => cell)).size === 1;
-      const read: Cells = cells.slice(0, isTitle ? 1 : undefined).map(([column, cell]) => [`${column}`, textOf([cell])]);
+      const isTitle =
+        cells.length > 1 && cells.length >= names.size - 1 && new Set(cells.map(([, cell]) => cell)).size === 1;
+      const read: Cells = cells
+        .slice(0, isTitle ? 1 : undefined)
+        .map(([column, cell]) => [`${column}`, textOf([cell])]);
       return isTitle ? { cells: read, isTitle } : { cells: read };
     });
     return { headers: [...names].map(([column, name]) => [`${column}`, name]), rows };

@@ -39,7 +39,10 @@ function purposeOfMarkup(control: Element, label: string): Purpose | undefined {
   const relation = control.getAttribute('rel') ?? '';
   const parts = [control, ...control.querySelectorAll('*'), control.parentElement?.closest('li') ?? control];
   const marks = parts.map((part) => `${labelsOn(part)} ${part.getAttribute('data-testid') ?? ''}`).join(' ');
-  const words = marks.replace(/([a-z])([A-Z])/g, '$1 $2').replaceAll('_', ' ').toLowerCase();
+  const words = marks
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .replaceAll('_', ' ')
+    .toLowerCase();
   if (/\bjump\b|\bquick|\blast\b|\bdouble\b|\bchevrons\b/.test(words) && !relation) return undefined;
   if (/\bload[- ]?more\b/.test(words)) return 'more';
   if (/\bnext\b/.test(`${relation} ${words}`) || /^[>›→▶►❯⟩＞]$/.test(label)) return 'next';

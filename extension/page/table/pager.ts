@@ -102,13 +102,20 @@ export function pagerOf(source: Source, given?: Element): FoundPager {
   const controls = controlsAmong(neighbours);
   const numbers = numbersAmong(controls);
   const withPurpose = (...purposes: Purpose[]): Control[] =>
-    controls.filter(({ purpose, element }) => purpose && purposes.includes(purpose) && whereLeads(element) !== 'other site');
+    controls.filter(
+      ({ purpose, element }) => purpose && purposes.includes(purpose) && whereLeads(element) !== 'other site',
+    );
   const forward = withPurpose('next page', 'next', 'more', 'maybe more');
   const counts = countsAround(neighbours, given ?? (numbers.all[0] ?? forward[0])?.element);
   if (numbers.current) counts.page = numberOn(numbers.current);
 
   const isBesideNumbers = (element: Element): boolean =>
-    numbers.all.some((number) => closestOf(element, (each) => hasAtMost(150, each) && each.contains(number.element) && !each.contains(source.root)));
+    numbers.all.some((number) =>
+      closestOf(
+        element,
+        (each) => hasAtMost(150, each) && each.contains(number.element) && !each.contains(source.root),
+      ),
+    );
   function isSure({ element, purpose, distance, isAfter }: Control): boolean {
     const leads = whereLeads(element);
     if (isBesideNumbers(element)) return true;
@@ -132,7 +139,9 @@ export function pagerOf(source: Source, given?: Element): FoundPager {
   const hasPager = given !== undefined || sure.length > 0 || numbers.all.length > 0;
   const previous = backward('previous');
   // "首页" is also a site's home page, so a first control counts only beside a previous one.
-  const first = withPurpose('first').find(({ element }) => previous?.parentElement?.parentElement?.contains(element) && !isOff(element));
+  const first = withPurpose('first').find(
+    ({ element }) => previous?.parentElement?.parentElement?.contains(element) && !isOff(element),
+  );
   const back = (page !== undefined && page > 1 ? numbered(1) : undefined) ?? first?.element ?? previous;
 
   const pressable = controls.filter(({ element }) => !isOff(element));

@@ -38,9 +38,16 @@ export function hasEmptyRoom(source: Source, rows: DrawnRow[], scroller: Element
   let holder = source.root;
   const isAlone = (element: Element): boolean =>
     [...(element.parentElement?.children ?? [])].every((other) => other === element || !other.firstChild);
-  while (holder.parentElement && holder.parentElement !== document.body && !holder.contains(scroller) && isAlone(holder))
+  while (
+    holder.parentElement &&
+    holder.parentElement !== document.body &&
+    !holder.contains(scroller) &&
+    isAlone(holder)
+  )
     holder = holder.parentElement;
-  const height = holder.contains(scroller) ? scroller.scrollHeight : Math.max(holder.scrollHeight, rectOf(holder).height);
+  const height = holder.contains(scroller)
+    ? scroller.scrollHeight
+    : Math.max(holder.scrollHeight, rectOf(holder).height);
   const trimmings = source.trimmings().filter((element) => scroller.contains(element));
   const used = trimmings.reduce((sum, element) => sum + boxOfRow(element).height, 0);
   const drawn = boxOfRow(last.element).bottom - boxOfRow(first.element).top;

@@ -5,7 +5,8 @@ import { markOf } from './card-fields.ts';
 import { isWithin, precedes, shownTables } from './choose.ts';
 import type { Source } from './source.ts';
 
-const NOT_ITS_OWN = /carousel|swiper|slick|slider|slideshow|gallery|lightbox|date-?picker|calendar|breadcrumb|\btour\b/i;
+const NOT_ITS_OWN =
+  /carousel|swiper|slick|slider|slideshow|gallery|lightbox|date-?picker|calendar|breadcrumb|\btour\b/i;
 const APART = 'script, style, svg, dialog, [role=dialog], [role=menu], [role=tablist], [role=banner], reins-presence';
 const MAX_LEVELS = 10;
 const MAX_ELEMENTS = 4000;
@@ -22,7 +23,8 @@ function rivalsOf({ root, kind }: Source): Element[] {
   const lists = kind === 'list' && root.className ? [...document.querySelectorAll(markOf(root))] : [];
   const top = root.getBoundingClientRect().top;
   const isLevel = (other: Element): boolean =>
-    other.parentElement?.parentElement?.contains(root) === true && Math.abs(other.getBoundingClientRect().top - top) < 2;
+    other.parentElement?.parentElement?.contains(root) === true &&
+    Math.abs(other.getBoundingClientRect().top - top) < 2;
   const isAlike = (list: Element): boolean => list.firstElementChild?.className === root.firstElementChild?.className;
   return [...tables.filter((table) => !isLevel(table)), ...lists.filter(isAlike)].filter(
     (other) => !isWithin(other, root) && !isWithin(root, other),
@@ -34,7 +36,7 @@ export function neighboursOf(source: Source, rows: Element[]): Neighbour[] {
   const rivals = rivalsOf(source);
   const holdsRival = (element: Element): boolean => rivals.some((rival) => isWithin(rival, element));
   const [firstRow, isRow] = [rows[0], new Set(rows)];
-  const holders = new Set(rows.map((row) => row.parentElement));
+  const holders = new Set<Element | null>(rows.map((row) => row.parentElement));
   for (const holder of holders) if (holder && holder !== source.root) holders.add(holder.parentElement);
   const found: Neighbour[] = [...holders, ...(rows.length === 0 ? [source.root] : [])]
     .flatMap((holder) => [...(holder?.children ?? [])])
@@ -66,7 +68,8 @@ export function neighboursOf(source: Source, rows: Element[]): Neighbour[] {
 }
 
 const isApart = (element: Element): boolean =>
-  element.matches(APART) || NOT_ITS_OWN.test(`${element.getAttribute('class')} ${element.id} ${element.ariaRoleDescription}`);
+  element.matches(APART) ||
+  NOT_ITS_OWN.test(`${element.getAttribute('class')} ${element.id} ${element.ariaRoleDescription}`);
 
 /** The elements in these blocks that have at most `size` descendants, each with its block's place. */
 export function smallPartsOf(neighbours: Neighbour[], size: number): Neighbour[] {

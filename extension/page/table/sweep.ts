@@ -130,7 +130,8 @@ export class Sweep {
     }
     const plan = this.#take(taken, { headers, rows: ready }, this.#columns ? ['columns'] : []);
     // Scrolling on at once saves a trip to the worker.
-    const goesOn = request.mayScroll && this.#isVirtual && ready.length === fresh.length && ready.length < request.limit;
+    const goesOn =
+      request.mayScroll && this.#isVirtual && ready.length === fresh.length && ready.length < request.limit;
     return goesOn ? { ...plan, moves: this.#onward(rows) } : plan;
   }
 
@@ -190,7 +191,9 @@ export class Sweep {
   /** A row may be filled only once it is in view. */
   #waitForContent(rows: DrawnRow[]): Plan {
     const scroller = this.#scroller;
-    const top = this.place.last ? this.place.last.offset - scroller.clientHeight / 3 : offsetOf(rows[0] as DrawnRow, scroller);
+    const top = this.place.last
+      ? this.place.last.offset - scroller.clientHeight / 3
+      : offsetOf(rows[0] as DrawnRow, scroller);
     const most = scroller.scrollHeight - scroller.clientHeight;
     const isInView = Math.abs(Math.max(0, Math.min(most, top)) - scroller.scrollTop) < 2;
     return this.#isVirtual && !isInView && this.#retries++ === 0
@@ -214,13 +217,15 @@ export class Sweep {
     }
     const lastDrawn = rows.at(-1);
     const { last } = this.place;
-    const endsBelow = (row: DrawnRow): boolean => boxOfRow(row.element).bottom >= topOfView(scroller) + scroller.clientHeight - 2;
+    const endsBelow = (row: DrawnRow): boolean =>
+      boxOfRow(row.element).bottom >= topOfView(scroller) + scroller.clientHeight - 2;
     // Rows that are numbered by their place among those drawn would otherwise all pass for taken.
     if (this.#isVirtual && lastDrawn && last && offsetOf(lastDrawn, scroller) > last.offset + scroller.clientHeight)
       return { next: 'end', doubts: ['gap'] };
     if (isBounded && lastDrawn && (endsBelow(lastDrawn) || !this.#hasScrolled)) return { next: 'end', headers };
     // A list that was at its bottom already loads more only on another scroll.
-    if (!this.#hasScrolled && scroller.scrollTop > 0) return { next: 'more', moves: [[scroller, { top: scroller.scrollTop - 50 }]] };
+    if (!this.#hasScrolled && scroller.scrollTop > 0)
+      return { next: 'more', moves: [[scroller, { top: scroller.scrollTop - 50 }]] };
     return { next: 'bottom', headers };
   }
 }

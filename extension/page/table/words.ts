@@ -43,7 +43,9 @@ export const LOAD_MORE = whole(
   '(?:点击)?(?:加载|载入|載入|显示|顯示|查看)更多\\p{L}{0,3}|もっと見る|さらに(?:表示|読み込む)|더 ?보기|(?:تحميل|عرض) المزيد',
 );
 /** These may bring more rows, and as often lead somewhere else. */
-export const MAYBE_MORE = whole('more|更多|mehr|(?:show|see|view|load) all(?: \\p{L}+)?|查看全部|显示全部|alle anzeigen');
+export const MAYBE_MORE = whole(
+  'more|更多|mehr|(?:show|see|view|load) all(?: \\p{L}+)?|查看全部|显示全部|alle anzeigen',
+);
 
 export const LOADING = whole(
   '(?:loading|fetching)(?: \\p{L}+){0,3}|please wait|wird geladen|lädt|chargement(?: en cours)?|cargando|carregando',

@@ -38,12 +38,10 @@ const withoutNumbers = (name: string): string => name.replace(/[\d,.]+/g, '');
 
 /** The pager that the model named. Each page may draw it anew, so it is found again by its locator, or by its name. */
 export class GivenPager {
-  readonly #tab: LeasedTab;
   readonly #target: Target;
   readonly #first: Named;
 
-  private constructor(tab: LeasedTab, target: Target, first: Named) {
-    this.#tab = tab;
+  private constructor(target: Target, first: Named) {
     this.#target = target;
     this.#first = first;
   }
@@ -53,9 +51,9 @@ export class GivenPager {
     const matches = target.by === 'ref' || target.by === 'point' ? [] : (await bestMatches(tab, target)).best;
     const [one, ...others] = matches.flatMap(({ found }) => found);
     if (one && others.length === 1 && others[0]?.name === one.name && target.by !== 'css')
-      return new GivenPager(tab, target, one);
+      return new GivenPager(target, one);
     const { frame, id } = await locate(tab, target);
-    return new GivenPager(tab, target, await frame.call('describe', id));
+    return new GivenPager(target, await frame.call('describe', id));
   }
 
   /** Its id in the table's frame. Nothing once it has gone, or reads otherwise: that is another control. */
@@ -63,7 +61,8 @@ export class GivenPager {
     const target = this.#target;
     const { role, name, handle } = this.#first;
     const isLocator = target.by !== 'ref' && target.by !== 'point';
-    if (!isLocator && handle.document === frame.document && (await frame.call('isStillThere', handle.id))) return handle.id;
+    if (!isLocator && handle.document === frame.document && (await frame.call('isStillThere', handle.id)))
+      return handle.id;
     const byName = { by: 'role', role, name: name.replace(/\d.*/, '').trim() || undefined } as const;
     const { found } = await frame.call('find', isLocator ? target : byName);
     const same = found.filter((each) => withoutNumbers(each.name) === withoutNumbers(name));

@@ -69,7 +69,8 @@ export class TableReading {
 
       const isWaiting = step.next !== 'more';
       const isFull = batch.rows.length >= limit || cells >= BATCH_CELLS || performance.now() > deadline;
-      if (batch.rows.length > 0 && (isFull || mode === 'probe')) return { ...batch, next: mode === 'more' ? mode : 'scroll' };
+      if (batch.rows.length > 0 && (isFull || mode === 'probe'))
+        return { ...batch, next: mode === 'more' ? mode : 'scroll' };
       if (!isWaiting) continue;
 
       patience ??= new Patience();
@@ -79,7 +80,8 @@ export class TableReading {
       else if (this.#requests.hasFailed) return { ...batch, next: 'end', doubts: [...batch.doubts, 'request failed'] };
       else if (step.next === 'bottom') return this.#end(batch, mode);
       else if (!this.#takesBlanks) this.#takesBlanks = true;
-      else if (patience.check(true, 0) === 'stalled') return { ...batch, next: 'end', doubts: [...batch.doubts, 'stalled'] };
+      else if (patience.check(true, 0) === 'stalled')
+        return { ...batch, next: 'end', doubts: [...batch.doubts, 'stalled'] };
     }
   }
 
@@ -115,7 +117,8 @@ export class TableReading {
       if (now && change && (isSettled || Number(changed?.waitedMs) > CHANGED_MS)) return this.#begin(change, before);
 
       // The next page may hold rows just like these. Then only the pager shows that it has turned.
-      const hasMoved = now !== undefined && now.count > 0 && now.position !== before.position && now.position !== undefined;
+      const hasMoved =
+        now !== undefined && now.count > 0 && now.position !== before.position && now.position !== undefined;
       const state = patience.check(isBusy, hasMoved && now.isRedrawn ? 2 * POLL_MS : QUIET_MS.press);
       if (state === 'wait') continue;
       if (state === 'stalled') return 'stalled';
@@ -154,7 +157,9 @@ export class TableReading {
     const id = await this.#given?.idIn(this.#frame);
     const pager = await this.#frame.call('tablePager', id);
     // The control that the model named has gone, and no other may be pressed in its place.
-    return this.#given && id === undefined ? { ...pager, next: undefined, unsure: pager.next, isAtEnd: !pager.next } : pager;
+    return this.#given && id === undefined
+      ? { ...pager, next: undefined, unsure: pager.next, isAtEnd: !pager.next }
+      : pager;
   }
 
   /** Nothing, while the table is not there or its document is being replaced. */
@@ -192,7 +197,9 @@ function changeBetween(before: Glance, now: Glance, wasSeen: boolean): Change | 
   if (differing === 0 && now.count === before.count) return undefined;
   const hasMoved = now.position === undefined ? wasSeen : now.position !== before.position;
   if (hasMoved && differing === now.texts.length) return 'all rows';
-  return hasMoved || (now.isRedrawn && wasSeen && differing === now.texts.length) || (now.position === undefined && differing > now.texts.length / 2)
+  return hasMoved ||
+    (now.isRedrawn && wasSeen && differing === now.texts.length) ||
+    (now.position === undefined && differing > now.texts.length / 2)
     ? 'some rows'
     : undefined;
 }

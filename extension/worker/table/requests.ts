@@ -30,7 +30,9 @@ export class Requests {
     if (method === 'Network.requestWillBeSent') {
       const isData = params.type === 'Fetch' || params.type === 'XHR';
       if (!isData || performance.now() - this.#movedAt > FOLLOWS_MS) return;
-      const [host = '', pageHost = ''] = [params.request.url, params.documentURL].map((url) => URL.parse(url)?.hostname);
+      const [host = '', pageHost = ''] = [params.request.url, params.documentURL].map(
+        (url) => URL.parse(url)?.hostname,
+      );
       this.#out.set(params.requestId, { host, isOwn: host === pageHost || haveOneOwner(host, pageHost) });
     } else if (method === 'Network.responseReceived') {
       if (params.response.status >= 400) this.#end(params.requestId, 'failed');

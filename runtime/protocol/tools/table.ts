@@ -8,7 +8,8 @@ const target = z.string().min(1).max(1000).optional();
 
 export const tool = {
   order: 45,
-  description: 'Saves a whole table or list, paging and scrolling, to file (.csv, .json). next: its pager, if not found.',
+  description:
+    'Saves a whole table or list, paging and scrolling, to file (.csv, .json). next: its pager, if not found.',
   arguments: z.strictObject({
     target,
     file: z.string().min(1).max(1000).optional(),

@@ -13,6 +13,7 @@ import type { Rows } from './rows.ts';
 const MAX_MS = 10 * 60_000;
 const MAX_BYTES = 100 * 2 ** 20;
 const MAX_COLUMNS = 1000;
+const MAX_REPEATED_PAGES = 10;
 const PROGRESS_MS = 1000;
 
 /** Ends the walk from wherever it has got to. */
@@ -41,6 +42,7 @@ export class Collection {
   readonly #doubts = new Set<Doubt>();
   /** A digest of each page's first rows. */
   readonly #seenPages = new Set<string>();
+  #repeats = 0;
   #firstTotal: number | undefined;
   #toldAt = Number.NEGATIVE_INFINITY;
 
@@ -65,7 +67,9 @@ export class Collection {
       if (error instanceof Stop) return error.ending;
       if (this.#rows.count === 0) throw error;
       if (!(error instanceof Refusal || this.#tab.call.signal.aborted)) console.error('A table was cut short:', error);
-      const { line } = this.#tab.call.signal.aborted ? new Refusal('CANCELLED', 'The call was cancelled.') : Refusal.from(error);
+      const { line } = this.#tab.call.signal.aborted
+        ? new Refusal('CANCELLED', 'The call was cancelled.')
+        : Refusal.from(error);
       return partial(`${line} A later call reads it again from its first row.`);
     }
   }
@@ -85,7 +89,9 @@ export class Collection {
     for (let pager = await this.#look(false); ; ) {
       const position = positionOf(pager);
       const stuck = (why: string): Ending =>
-        partial(`It begins on a later page than the first, which could not be reached${why}. Go there, then call again.`);
+        partial(
+          `It begins on a later page than the first, which could not be reached${why}. Go there, then call again.`,
+        );
       if (position === undefined ? !pager.back : position <= 1) return undefined;
       if (!pager.back) return stuck('');
       this.#checkLimits();
@@ -105,14 +111,17 @@ export class Collection {
       const pager = await this.#look(true);
       this.#firstTotal ??= pager.total;
       if (left?.page !== undefined && pager.page !== undefined && pager.page > left.page + 1)
-        throw new Stop(`The pager went from page ${left.page} to ${pager.page}. Give the control for one page on as next.`);
+        throw new Stop(
+          `The pager went from page ${left.page} to ${pager.page}. Give the control for one page on as next.`,
+        );
       if (isLastPage(pager, this.#tally)) return judge(TRUE_ENDS.pager, pager, this.#tally);
       if (!pager.next) return judge(this.#endWithout(pager), pager, this.#tally);
       if (this.#rows.count >= this.#maxRows) throw this.#overMaxRows();
 
       const { turn, refusal, detail } = await this.#press(pager.next, 'next');
       if (refusal) throw refusal;
-      if (turn !== 'turned' && turn !== 'grew') return judge(await this.#endAt(turn, pager.next, detail), pager, this.#tally);
+      if (turn !== 'turned' && turn !== 'grew')
+        return judge(await this.#endAt(turn, pager.next, detail), pager, this.#tally);
       isNewPage = turn === 'turned';
       left = isNewPage ? pager : undefined;
       this.pages++;
@@ -146,6 +155,11 @@ export class Collection {
     this.#seenPages.add(digest);
     if (!isKnown || !left) return false;
     const [before, now] = [left, await this.#look(false)].map(positionOf);
+    // Some sites answer every page past the last with the last, and count on.
+    if (left.total === undefined && left.pages === undefined && ++this.#repeats > MAX_REPEATED_PAGES)
+      throw new Stop(
+        'The pager goes on with the same rows, so the last pages may be one page doubled. Check the file.',
+      );
     return before === undefined || now === undefined || now <= before;
   }
 
@@ -156,7 +170,8 @@ export class Collection {
     if (again) report = await this.#paging.press(again, which);
     const { outcome, code = 'UNAVAILABLE', detail } = report;
     this.#tab.lease.requireHeld();
-    if (outcome === 'refused') return { refusal: new Refusal(code, `${this.#tab.say([control])} was not pressed. ${detail}`) };
+    if (outcome === 'refused')
+      return { refusal: new Refusal(code, `${this.#tab.say([control])} was not pressed. ${detail}`) };
     if (originOf(this.#tab.url) !== this.#origin)
       throw new Refusal('ORIGIN_DENIED', 'The pager led to another site, perhaps to sign in. Go back to the table.');
     const turn = await this.#tab.send('table.follow', { wasSeen: outcome === 'verified' });
@@ -182,8 +197,11 @@ export class Collection {
   #overMaxRows(): Stop {
     const total = this.pager?.total ?? this.pager?.declared;
     const has = total !== undefined && total > this.#maxRows ? ` of ${total}` : '';
-    if (this.#maxRows === MAX_TABLE_ROWS) return new Stop(`One call reads at most ${MAX_TABLE_ROWS} rows${has}. ${NARROW}`);
-    return new Stop(`It stopped at maxRows, ${this.#maxRows}${has}. For all, call again with a higher maxRows, or none.`);
+    if (this.#maxRows === MAX_TABLE_ROWS)
+      return new Stop(`One call reads at most ${MAX_TABLE_ROWS} rows${has}. ${NARROW}`);
+    return new Stop(
+      `It stopped at maxRows, ${this.#maxRows}${has}. For all, call again with a higher maxRows, or none.`,
+    );
   }
 
   #checkLimits(): void {

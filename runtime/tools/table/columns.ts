@@ -31,7 +31,9 @@ export class Columns {
   get all(): Column[] {
     const nameOf = (id: string): string => this.#names.get(id) ?? '';
     const filledNames = new Set(['', ...[...this.#filled].map(nameOf)]);
-    const kept = this.#order.filter((id) => this.#filled.has(id) || !filledNames.has(nameOf(id)) || this.#isRepeated(id));
+    const kept = this.#order.filter(
+      (id) => this.#filled.has(id) || !filledNames.has(nameOf(id)) || this.#isRepeated(id),
+    );
     const taken = new Set<string>();
     return kept.map((id, at) => {
       const wanted = nameOf(id) || `column ${at + 1}`;
@@ -46,7 +48,9 @@ export class Columns {
   #isRepeated(id: string): boolean {
     const at = this.#order.indexOf(id);
     const name = this.#names.get(id);
-    return Boolean(name) && [this.#order[at - 1], this.#order[at + 1]].some((other) => this.#names.get(other ?? '') === name);
+    return (
+      Boolean(name) && [this.#order[at - 1], this.#order[at + 1]].some((other) => this.#names.get(other ?? '') === name)
+    );
   }
 
   /** A new column goes after the one that precedes it where it was met. */

@@ -17,7 +17,8 @@ export const DOUBTS: Record<Doubt, string> = {
   gap: `Rows were missed as the list scrolled. ${AGAIN}`,
   stalled: `The page shows that it is loading, and no more rows came in 15 s. ${AGAIN}`,
   'request failed': `A request for more rows failed. Reload the page, then call again.`,
-  columns: 'The grid draws only some of its columns, and not all could be read. Hide some in the page, then call again.',
+  columns:
+    'The grid draws only some of its columns, and not all could be read. Hide some in the page, then call again.',
   collapsed: 'Some rows are folded, and those under them were not read. Expand them, then call again.',
   'long cell': 'A cell was cut at 32,000 characters. Use browser_read for the rest of it.',
 };
@@ -47,7 +48,9 @@ export function judge(end: Ending, pager: Pager, { count, records, pages, firstT
   if (pages > 1 && firstTotal !== undefined && total !== undefined && firstTotal !== total)
     return partial(`The page's total went from ${firstTotal} to ${total}, so rows may be missing or doubled. ${AGAIN}`);
   if (total !== undefined && records > total)
-    return partial(`The page says that there are only ${total}, so some may be doubled or be no records. Check the file.`);
+    return partial(
+      `The page says that there are only ${total}, so some may be doubled or be no records. Check the file.`,
+    );
   if (fits(total)) return complete(`The page's own total is ${total}.`);
 
   const stated = [total, declared, looseTotal].find((each) => each !== undefined && each > count);

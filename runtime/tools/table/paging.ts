@@ -54,7 +54,9 @@ export class Paging {
           fault = error;
           throw error;
         }
-        return batch.rows.length > 0 ? done('scroll', 'rows came') : { finding: 'nothing', evidence: 'scroll', detail: [] };
+        return batch.rows.length > 0
+          ? done('scroll', 'rows came')
+          : { finding: 'nothing', evidence: 'scroll', detail: [] };
       },
     });
     if (batch) return batch;
@@ -65,7 +67,10 @@ export class Paging {
     if (this.#approval) return this.#approval;
     const name = quote(control?.name ?? '', 80);
     const request = control?.name
-      ? { en: `page through a table with ${name}, and save its rows`, zh: `用 ${name} 逐页翻阅一个表格，并保存其中的行` }
+      ? {
+          en: `page through a table with ${name}, and save its rows`,
+          zh: `用 ${name} 逐页翻阅一个表格，并保存其中的行`,
+        }
       : { en: 'scroll and page through a table, and save its rows', zh: '滚动并逐页翻阅一个表格，并保存其中的行' };
     const approval = await approveRoutine(this.tab, originOf(this.tab.url), [request], signal);
     // A setting or a wider grant is looked up afresh for each step, since the person may take it back.

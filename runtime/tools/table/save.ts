@@ -36,7 +36,10 @@ export async function saveTable(tab: LeasedTab, request: TableRequest): Promise<
   const format = formatOf(file);
   const { kind, others } = await tab.send('table.open', { target, next });
   const rows = await Rows.open(tab.call.access.home);
-  const collection = new Collection(new Paging(tab, { isNextGiven: next !== undefined, approval }), rows, { maxRows, kind });
+  const collection = new Collection(new Paging(tab, { isNextGiven: next !== undefined, approval }), rows, {
+    maxRows,
+    kind,
+  });
   let ending: Ending | undefined;
 
   async function* content(): AsyncGenerator<Uint8Array> {

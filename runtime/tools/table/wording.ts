@@ -38,6 +38,7 @@ export function linesFor(table: SavedTable, beside: string | undefined): string[
     `columns: ${listed(headers, HEADER_BYTES)}`,
     ...sample.map((cells, at) => `row ${at + 1}: ${listed(cells, ROW_BYTES)}`),
   ];
-  for (const line of shown) if (Buffer.byteLength([...lines, line, ...notes].join('\n')) <= REPLY_BYTES) lines.push(line);
+  for (const line of shown)
+    if (Buffer.byteLength([...lines, line, ...notes].join('\n')) <= REPLY_BYTES) lines.push(line);
   return [...lines, ...notes];
 }
