@@ -18,7 +18,7 @@ ${GUIDANCE}
 
 ## The loop
 1. \`browser_tabs\` lists tabs. Claim one that the person means; otherwise open your own, which leaves theirs alone.
-2. Read the observation that comes back. To find something further away, call \`browser_observe\` with \`query\`. For an article or a table, call \`browser_read\`.
+2. Read the observation that comes back. To find something further away, call \`browser_observe\` with \`query\`. For an article or a small table, call \`browser_read\`. To put a whole table or list in a file, call \`browser_table\`.
 3. Act, with \`expect\` on the step whose result matters:
    \`{"steps":[{"action":"fill","target":"e4","value":"ada@shop.test"},{"action":"click","target":"e7","expect":{"text":"Order placed"}}]}\`
 4. Report what the outcomes show, and no more. A \`late:\` line is an effect of an earlier step.

@@ -11,6 +11,7 @@ import { framesApi } from './frame-slots.ts';
 import { isBin, riskOf } from './risk/risk.ts';
 import { routineApi } from './routine/api.ts';
 import { seeingApi } from './see/api.ts';
+import { tableApi } from './table/api.ts';
 
 const api = {
   ...seeingApi,
@@ -22,6 +23,7 @@ const api = {
   isBin,
   ...secretApi,
   ...companionApi,
+  ...tableApi,
   ...routineApi,
 };
 export type PageApi = typeof api;

@@ -16,6 +16,7 @@ import { ask } from './person/questions.ts';
 import { seeingCommands } from './see/commands.ts';
 import { pdfCommands } from './see/pdf.ts';
 import { refuseIfStopped } from './stops.ts';
+import { closeTable, tableCommands } from './table/commands.ts';
 import { closeTabs, createTab, findDownload, listTabs } from './tabs.ts';
 import { DocumentGone } from './withholding.ts';
 
@@ -43,6 +44,7 @@ export function serve(broker: () => Broker): Handlers<typeof workerForBroker> {
     ...fenced(actingCommands, false),
     ...fenced(seeingCommands, true),
     ...fenced(developerCommands, false),
+    ...fenced(tableCommands, false),
     ...fenced(pdfCommands, true),
     ...fenced(emulationCommands, true),
     ...unleasedDeveloperCommands,
@@ -60,6 +62,7 @@ export function serve(broker: () => Broker): Handlers<typeof workerForBroker> {
       refuseIfStopped(holder.scope);
       return leases.attach(holder, broker());
     },
+    'table.close': ({ lease }) => closeTable(leases.get(lease)),
     'lease.renew': ({ lease, expiresAt }) => leases.get(lease)?.renew(expiresAt),
     'lease.yield': ({ lease, request }) => leases.get(lease)?.yield(request),
     'lease.resume': ({ lease }) => leases.get(lease)?.resume(),

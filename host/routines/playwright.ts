@@ -138,6 +138,8 @@ function linesOf(step: RoutineStep, number: number, next: RoutineStep | undefine
       return step.signIn
         ? ['// A person signed in here. Give this test their session, with storageState.']
         : [`await ${page}.pause(); // A person took over here.`];
+    case 'table':
+      return ['// The routine saves a whole table here. Playwright has no such step, so this test leaves it out.'];
     case 'read':
       return [readLine(step)];
     default: {

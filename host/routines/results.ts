@@ -1,14 +1,9 @@
 // The results sheet: the sheet's own columns, then how each row went.
-import { stringify } from 'csv-stringify/sync';
+import { BYTE_ORDER_MARK, sheetLines } from '../../runtime/client/sheet-text.ts';
 import { foldName } from '../../runtime/policy/routines/template.ts';
 import type { Routine } from '../../runtime/protocol/routine.ts';
 import type { RowResult } from './each-row.ts';
 import type { Sheet } from './sheet.ts';
-
-/** A spreadsheet may trim a cell first, and may take the full-width signs too. */
-const FORMULA = /^(?:[\t\r]|[\s\p{Cf}]*[=+\-@＝＋－＠])/u;
-
-const asText = (cell: string): string => (FORMULA.test(cell) ? `'${cell}` : cell);
 
 export const resultsPathFor = (sheet: string): string =>
   sheet.replace(/(?:\.(csv|tsv|tab|txt))?$/i, (_, kind = 'csv') => `.results.${kind}`);
@@ -28,9 +23,6 @@ export function resultsText(sheet: Sheet, results: RowResult[], { inputs, steps 
     return [[...shown.map((at) => cells[at]), result.outcome, ...found, detail]];
   });
   const table = [[...shown.map((at) => sheet.headers[at]), ...added], ...records];
-  // A cell with any delimiter is quoted, since the program that opens it may part cells by another than ours.
-  return stringify(
-    table.map((cells) => cells.map((cell) => asText(cell ?? ''))),
-    { bom: true, delimiter: sheet.delimiter, record_delimiter: 'windows', quoted_match: /[,;\t\n\r]/ },
-  );
+  const texts = table.map((cells) => cells.map((cell) => cell ?? ''));
+  return BYTE_ORDER_MARK + sheetLines(texts, sheet.delimiter);
 }

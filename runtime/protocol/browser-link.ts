@@ -10,6 +10,7 @@ import { pdfMethods } from './pdf-link.ts';
 import { personBrokerForWorker, personWorkerForBroker } from './person-link.ts';
 import { Answer, Language, Question } from './question.ts';
 import { seeingMethods } from './seeing-link.ts';
+import { tableMethods, unleasedTableMethods } from './table-link.ts';
 import { Permit } from './target.ts';
 
 export const ChromeTab = z.object({
@@ -38,6 +39,7 @@ const chromeTab = z.number();
 export const tabMethods = {
   ...actingMethods,
   ...seeingMethods,
+  ...tableMethods,
   ...developerMethods,
   ...pdfMethods,
   ...emulationMethods,
@@ -48,6 +50,7 @@ export const workerForBroker = {
   ...tabMethods,
   ...ownWorkerMethods,
   ...unleasedDeveloperMethods,
+  ...unleasedTableMethods,
   ...companionWorkerForBroker,
   ...personWorkerForBroker,
   ping: { params: nothing, result: nothing },

@@ -3,6 +3,8 @@ import * as z from 'zod';
 import { RefusalCode } from '../common/refusal.ts';
 import { ActionName, Expectation, timeoutMs, words } from './actions/step.ts';
 import { Meaning } from './meaning.ts';
+import { Shape } from './table-link.ts';
+import { MAX_TABLE_ROWS } from './tools/table.ts';
 
 export const ROUTINE_FORMAT = 1;
 export const MAX_ROUTINE_STEPS = 200;
@@ -57,6 +59,15 @@ export const RoutineStep = z.discriminatedUnion('action', [
   z.strictObject({ action: z.literal('handoff'), reason: words, signIn: z.boolean().optional(), tab }),
   /** `pattern` holds `{{name}}` where the value stands. */
   z.strictObject({ action: z.literal('read'), name: InputName, from: z.enum(['page', 'url']), pattern: words, tab }),
+  /** As `browser_table`. Without `table`, it saves the page's main one. */
+  z.strictObject({
+    action: z.literal('table'),
+    file: z.string().min(1).max(1000),
+    table: Shape.optional(),
+    next: z.string().min(1).max(1000).optional(),
+    maxRows: z.int().min(1).max(MAX_TABLE_ROWS).optional(),
+    tab,
+  }),
 ]);
 export type RoutineStep = z.infer<typeof RoutineStep>;
 export type StepOf<Action extends RoutineStep['action']> = Extract<RoutineStep, { action: Action }>;

@@ -14,6 +14,16 @@ const Row = z.object({
 });
 export type Row = z.infer<typeof Row>;
 
+/** Enough to find the same table again, once the page has been drawn anew or in a routine's later run. */
+export const Shape = z.strictObject({
+  kind: z.enum(['table', 'list']),
+  /** A table's headers. For a list: CSS for its holder and for a card, and how many levels apart the two are. */
+  words: z.array(z.string().max(2000)).max(1000),
+  /** Which of the page's tables of this shape it is, from 0. */
+  nth: z.int().min(0),
+});
+export type Shape = z.infer<typeof Shape>;
+
 /** A sign that the rows which were read are not the whole table. */
 export const Doubt = z.enum(['gap', 'stalled', 'request failed', 'columns', 'collapsed', 'long cell']);
 export type Doubt = z.infer<typeof Doubt>;
@@ -65,8 +75,8 @@ export type Turn = z.infer<typeof Turn>;
 
 export const tableMethods = {
   'table.open': {
-    params: z.object({ permit: Permit, target: Target.optional(), next: Target.optional() }),
-    result: z.object({ kind: z.enum(['table', 'list']), others: z.number() }),
+    params: z.object({ permit: Permit, target: Target.optional(), shape: Shape.optional(), next: Target.optional() }),
+    result: z.object({ shape: Shape, others: z.number(), next: Named.optional() }),
   },
   /** The rows after those that were taken already. A probe ends with the first that it brings. */
   'table.take': {

@@ -12,5 +12,6 @@ export { run as browser_observe } from './observe/observe.ts';
 export { run as browser_read } from './read/read.ts';
 export { run as browser_routine } from './routine/routine.ts';
 export { run as browser_screenshot } from './screenshot.ts';
+export { run as browser_table } from './table/table.ts';
 export { run as browser_tabs } from './tabs/tabs.ts';
 export { run as browser_wait } from './wait.ts';

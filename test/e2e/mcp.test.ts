@@ -19,7 +19,7 @@ test('the default tools fit in 8 kB, and come with the guidance', async () => {
   const list = await stack.agent.client.listTools();
 
   expect(list.tools.map(({ name }) => name.replace('browser_', '')).sort()).toEqual(
-    'act files handoff navigate observe read routine screenshot tabs wait'.split(' '),
+    'act files handoff navigate observe read routine screenshot table tabs wait'.split(' '),
   );
   expect(Buffer.byteLength(JSON.stringify(list))).toBeLessThanOrEqual(8000);
   expect(stack.agent.client.getInstructions()).toBe(GUIDANCE);

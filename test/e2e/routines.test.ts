@@ -6,6 +6,7 @@ import { until, useStack } from '../harness/index.ts';
 import { ownEnv } from '../harness/own.ts';
 import { refOf } from '../harness/results.ts';
 import { CHANGE_THE_MEANING, KEEP_THE_MEANING, ORIGINAL } from '../pages/redesigns.ts';
+import { paged, RANGE, recordsOf, tableOf } from '../pages/tables.ts';
 import { openPopup } from './person.ts';
 
 // The defaults: no site is allowed ahead, and each step is asked about.
@@ -257,4 +258,25 @@ test('the journal of all these runs replays, and each input had its approval', a
     .filter(({ actor, done }) => actor.startsWith('run:') && done)
     .map(({ to }) => to);
   expect(new Set(ends)).toEqual(new Set(['verified', 'stopped', 'uncertain']));
+});
+
+test('a table step saves the same table whole with no question, and stops when that is gone', async () => {
+  const { agent, site } = stack;
+  await agent.endTurn();
+  await open(site.route('/balances', paged(recordsOf(12), { status: RANGE })));
+  expect(await agent.call('browser_table', { file: 'march.json' })).toMatch(/^complete 12 rows/);
+  const steps = (await routine({ action: 'show' })).match(/^\d+(?=\. )/gm);
+  const save = { action: 'save', name: 'balances', inputs: { month: 'march' }, from: Number(steps.at(-2)) };
+  expect(await routine(save)).toMatch(/^Saved/);
+  const run = (month) => routine({ action: 'run', name: 'balances', inputs: { month } });
+
+  agent.asked = [];
+  site.route('/balances', paged(recordsOf(23), { status: RANGE }));
+  expect(await run('april')).toMatch(/^verified/);
+  expect(agent.asked).toEqual([]);
+  const saved = JSON.parse(readFileSync(join(agent.workspace, 'april.json'), 'utf8'));
+  expect(saved.map(Object.values)).toEqual(recordsOf(23));
+
+  site.route('/balances', tableOf(recordsOf(3)).replace('Name', 'Item').replace('Balance', 'Price'));
+  expect(await run('may')).toContain('no table like the one that was saved');
 });

@@ -10,10 +10,18 @@ import { linesFor } from '../../runtime/tools/table/wording.ts';
 
 const written = (cell) => parse(sheetLines([[cell, '']]))[0][0];
 
-test.each(['=1+1', '+A1', '-1+2', '@SUM(A1)', ' =1', '\t1', '\u200b=1', '＝1', "-2+3+cmd|' /C calc'!A0", '+1 555 0100'])(
-  '%j cannot become a formula',
-  (cell) => expect(written(cell)).toBe(`'${cell}`),
-);
+test.each([
+  '=1+1',
+  '+A1',
+  '-1+2',
+  '@SUM(A1)',
+  ' =1',
+  '\t1',
+  '\u200b=1',
+  '＝1',
+  "-2+3+cmd|' /C calc'!A0",
+  '+1 555 0100',
+])('%j cannot become a formula', (cell) => expect(written(cell)).toBe(`'${cell}`));
 
 test.each(['-5', '+3', '-1,234.50', '-1.234,5', '-1 234,50 €', '-$4', '-12%', '-.5', '-1.5e-3', '-', 'a=b', '北京'])(
   '%j stays as it is',
@@ -22,7 +30,9 @@ test.each(['-5', '+3', '-1,234.50', '-1.234,5', '-1 234,50 €', '-$4', '-12%', 
 
 test('any rows come back from their CSV, but for an apostrophe', () => {
   const cell = fc.string({ unit: fc.constantFrom(...'a1,;"\n\r\t =-茶') });
-  const rows = fc.integer({ min: 1, max: 3 }).chain((width) => fc.array(fc.array(cell, { minLength: width, maxLength: width })));
+  const rows = fc
+    .integer({ min: 1, max: 3 })
+    .chain((width) => fc.array(fc.array(cell, { minLength: width, maxLength: width })));
   fc.assert(
     fc.property(rows, (given) => {
       const read = parse(sheetLines(given), { skip_empty_lines: true });
@@ -34,6 +44,8 @@ test('any rows come back from their CSV, but for an apostrophe', () => {
 
 test.each([
   ['Rows per page: 25 26–50 of 1,112', { from: 26, to: 50, total: 1112 }],
+  ['Rows per page:\n25\n101–112 of 112', { from: 101, to: 112, total: 112 }],
+  ['1 à 20 sur 1 204', { from: 1, to: 20, total: 1204 }],
   ['Showing 1 to 10 of 57 entries', { from: 1, to: 10, total: 57 }],
   ['1 to 50 of 500 Page 1 of 10', { from: 1, to: 50, total: 500, page: 1, pages: 10 }],
   ['1–25 of more than 25', { from: 1, to: 25 }],
@@ -90,7 +102,9 @@ test('a value that its neighbour calls a secret is masked, and a quantity is not
 test('the reply stays under 2 kB for a wide table of long Chinese cells', () => {
   const cells = Array(300).fill('茶'.repeat(500));
   const table = { ending: TRUE_ENDS.pager, path: '/w/t.csv', count: 9, pages: 2, others: 2, headers: cells };
-  const text = linesFor({ ...table, sample: [cells, cells, cells], pager: { footer: cells } }, 'button "Go"').join('\n');
+  const text = linesFor({ ...table, sample: [cells, cells, cells], pager: { footer: cells } }, 'button "Go"').join(
+    '\n',
+  );
 
   expect(Buffer.byteLength(text)).toBeLessThan(2000);
   expect(text).toMatch(/^complete 9 rows of 300 columns.*\ncolumns: .*\nrow 1: /);

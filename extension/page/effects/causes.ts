@@ -213,6 +213,11 @@ export function begin(watch: Watch): void {
   if (open) open.answered = true;
   watches = [...watches.slice(1 - REMEMBERED_STEPS), watch];
   setRecentSteps(watches);
+  listenToHook();
+}
+
+/** Has the hook report for a while. */
+export function listenToHook(): void {
   order('listen');
   clearTimeout(resting);
   resting = setTimeout(() => order('rest'), LATE_MS);

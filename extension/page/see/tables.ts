@@ -85,7 +85,8 @@ export function countHeaderRows(table: Element): number {
 }
 
 function isHeaderRow(row: Element | undefined): boolean {
-  if (!row) return false;
+  // antd measures its columns with a hidden row of header cells in the body.
+  if (!row || row.ariaHidden === 'true') return false;
   if (row.parentElement?.localName === 'thead') return true;
   return Boolean(row.querySelector('th, [role=columnheader]') && !row.querySelector('td, [role$=cell]'));
 }

@@ -1,5 +1,5 @@
 // The table that is being read in this document. The worker calls these in turn, and does all the waiting.
-import type { Counts, Pager } from '../../../runtime/protocol/table-link.ts';
+import type { Counts, Pager, Shape } from '../../../runtime/protocol/table-link.ts';
 import { holdsDocument, shownSlotsIn, slotFor } from '../frame-slots.ts';
 import { elementFor, named } from '../refs.ts';
 import { PageRefusal } from '../refusal.ts';
@@ -8,7 +8,7 @@ import { allRoots } from '../see/tree.ts';
 import { choose, findAgain, shapeOf } from './choose.ts';
 import { showsLoading, Timers } from './loading.ts';
 import { pagerOf } from './pager.ts';
-import type { Shape, Source } from './source.ts';
+import type { Source } from './source.ts';
 import { type Step, type StepRequest, Sweep } from './sweep.ts';
 
 export interface FoundTable {

@@ -60,7 +60,7 @@ function partsOf(element: Element): Array<Element | Node[]> {
 }
 
 function collect(element: Element, id: string, inherited: string, fields: Field[], depth: number): void {
-  const name = (depth > 0 && !(inherited === 'title' && element.matches('a, span')) && nameFor(element)) || inherited;
+  const name = (depth > 0 && !(inherited === 'title' && element.matches('a')) && nameFor(element)) || inherited;
   const add = (text: string, suffix = ''): void => {
     if (/[^\s·•|/,–—-]/.test(text))
       fields.push({ id: id + suffix, name: element.localName === 'dt' ? 'dt' : name, text });

@@ -35,9 +35,11 @@ class Reading {
   /** What stands for the cell when it has no text. */
   readonly standIns: string[] = [];
   readonly #withControls: boolean;
+  readonly #between: string;
 
-  constructor(withControls: boolean) {
+  constructor(withControls: boolean, between: string) {
     this.#withControls = withControls;
+    this.#between = between;
   }
 
   add(node: Node, parent: Element): void {
@@ -68,8 +70,8 @@ class Reading {
       if (element.localName === 'svg') return;
     }
     const isInline = /^(?:inline|contents)/.test(styleOf(element).display) && !element.matches('button');
-    const gap = element.matches(`br, ${OWN_LINE}`) && (!isInline || element.localName === 'br') ? '\n' : ' ';
-    const isApart = !isInline || gap === '\n';
+    const gap = element.matches(`br, ${OWN_LINE}`) && (!isInline || element.localName === 'br') ? '\n' : this.#between;
+    const isApart = !isInline || element.localName === 'br';
     if (isApart) this.text += gap;
     else if (element.localName === 'sup' && /^[-−\d]+$/.test(element.textContent)) this.text += '^';
     const isFolded = element instanceof HTMLDetailsElement && !element.open;
@@ -80,7 +82,8 @@ class Reading {
   #addControl(control: Element): void {
     const checked = checkedOf(control);
     if (checked === undefined) {
-      this.text += ` ${shownValueOf(control) ?? maskText(control.getAttribute('value') ?? '')} `;
+      const value = shownValueOf(control) ?? maskText(control.getAttribute('value') ?? '');
+      this.text += this.#between + value + this.#between;
     } else if (!parentOf(control)?.closest(BOXES)) {
       this.ticks.push(String(checked));
       this.text += checked ? ' [x] ' : ' [ ] ';
@@ -93,9 +96,12 @@ class Reading {
   }
 }
 
-/** A box that is all there is reads `true` or `false`. A header is read without its filters and boxes. */
-export function textOf(nodes: Node[], { withControls = true } = {}): string {
-  const reading = new Reading(withControls);
+/**
+ * A box that is all there is reads `true` or `false`. A header is read without its filters and boxes.
+ * `between` parts blocks and fields from their neighbours.
+ */
+export function textOf(nodes: Node[], { withControls = true, between = ' ' } = {}): string {
+  const reading = new Reading(withControls, between);
   for (const node of nodes) reading.add(node, parentOf(node) ?? document.documentElement);
   const text = reading.text
     .replace(/[\u200b\u00ad]/g, '')

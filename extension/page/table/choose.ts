@@ -1,4 +1,5 @@
 // Finds the tables and lists of a document, and picks the one that is meant.
+import type { Shape } from '../../../runtime/protocol/table-link.ts';
 import { findLayers } from '../see/modal.ts';
 import { rectOf } from '../see/still.ts';
 import { bodyTableOf } from '../see/tables.ts';
@@ -7,7 +8,7 @@ import { isSeen } from '../see/visibility.ts';
 import { Cards, cardsUnder } from './cards.ts';
 import { Grid } from './grid.ts';
 import { linesOf, TABLES } from './grid-lines.ts';
-import { boxOfRow, type Shape, type Source } from './source.ts';
+import { boxOfRow, type Source } from './source.ts';
 
 export interface Candidate {
   source: Source;

@@ -1,7 +1,7 @@
 // Reads "1–25 of 500", "Page 2 of 20" and the like.
 import type { Counts } from '../../../runtime/protocol/table-link.ts';
 
-const NUMBER = '(?<![\\d.,$€£¥])(\\d{1,3}(?:[,. ]\\d{3})+|\\d+)(?![.,]?\\d)';
+const NUMBER = '(?<![\\d.,$€£¥])(\\d{1,3}(?:[,.\\x20]\\d{3})+|\\d+)(?![.,]?\\d)';
 /** "1000+" and "5 pages" are no count of rows. */
 const TOTAL = `${NUMBER}(?! ?(?:\\+|%|k\\b|pages|stars|steps|[页頁]))`;
 const OF = '(?:of|out of|von|de|sur|di|van|z|из|/)';
@@ -9,7 +9,8 @@ const TO = '(?:[-–—~]|to|bis|à|a|al|至|到)';
 const ROWS = '(?:results?|rows?|items?|entries|records?|einträge|ergebnisse|résultats|resultados|registros|записей)';
 const PAGE = '(?:page|seite|p[áa]gina|strona|страница|sayfa)';
 
-const pattern = (source: string): RegExp => new RegExp(source, 'iu');
+/** A line break may stand for any space, except within a number: "25⏎101–112" has no 25101. */
+const pattern = (source: string): RegExp => new RegExp(source.replaceAll(' ', '\\s'), 'iu');
 
 const RANGE = pattern(`${NUMBER} ?${TO} ?${NUMBER} ?(?:${ROWS} )?${OF} ?${TOTAL}`);
 const OPEN_RANGE = pattern(`${NUMBER} ?${TO} ?${NUMBER} ?(?:(?:${ROWS} )?${OF}|[条项件筆])`);
@@ -39,7 +40,7 @@ function numbersIn(text: string, ...patterns: RegExp[]): number[] {
 
 /** In a pager's own text, a bare "2 / 20" or "Total 500" counts too. */
 export function countsIn(written: string, isInPager: boolean): Counts {
-  const text = written.replace(/\s+/g, ' ');
+  const text = written.replace(/[^\S\n]+/g, ' ');
   const counts: Counts = {};
   const [from, to, ofRange] = numbersIn(text, RANGE, OPEN_RANGE);
   if (from !== undefined && to !== undefined && from <= to && to <= (ofRange ?? to))

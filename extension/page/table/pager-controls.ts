@@ -7,7 +7,7 @@ import { isDisabled } from '../see/state.ts';
 import { styleOf } from '../see/still.ts';
 import { closestOf } from '../see/tree.ts';
 import { isRendered } from '../see/visibility.ts';
-import { BACK, FIRST, LOAD_MORE, MAYBE_MORE, NEXT, NEXT_PAGE, PREVIOUS, plainLabel } from './words.ts';
+import { BACK, FIRST, LOAD_MORE, MAYBE_MORE, NEXT, NEXT_PAGE, PREVIOUS, plainLabel, STEPS_OTHERWISE } from './words.ts';
 
 export type Purpose = 'next page' | 'next' | 'more' | 'maybe more' | 'previous' | 'first';
 
@@ -49,7 +49,7 @@ function purposeOfMarkup(control: Element, label: string): Purpose | undefined {
   if (/\bprev(?:ious)?\b/.test(`${relation} ${words}`) || /^[<‹←◀◄❮⟨＜]$/.test(label)) return 'previous';
   if (label === '' && /(?:chevron|angle|arrow|caret)[- ](?:right|forward)/.test(words)) return 'next';
   if (label === '' && /(?:chevron|angle|arrow|caret)[- ](?:left|back)/.test(words)) return 'previous';
-  if (!pagerAround(control)) return undefined;
+  if (!pagerAround(control)) return /^(?:»|>>|[⇒⇨➔➜➡⏵⏩])/.test(label) ? 'maybe more' : undefined;
   // Beside a single arrow, a double one leads to the end.
   const hasSingle = /[>›]/.test(pagerAround(control)?.textContent.replace('>>', '') ?? '');
   if (/^(?:»|>>)$/.test(label) && !hasSingle) return 'next';
@@ -61,7 +61,9 @@ export function purposeOf(control: Element): Purpose | undefined {
   const titled = control.closest('li[title]') ?? control;
   const names = [control.ariaLabel, titled.getAttribute('title'), control.querySelector('img')?.alt, label];
   const stated = names.flatMap((name) => (name ? (purposeOfWords(name) ?? []) : []));
-  if (stated[0]) return stated[0];
+  const isOwnPage = control.matches('[rel=next]') && whereLeads(control) === 'page';
+  if (stated[0]) return stated[0] === 'maybe more' && isOwnPage ? 'next' : stated[0];
+  if (names.some((name) => STEPS_OTHERWISE.test(plainLabel(name ?? '')))) return undefined;
   // "Next step" has the class `next` too, and a page's number may have `rel="next"`.
   const hasOtherWords = /\p{L}{2}|\d/u.test(label) && !pagerAround(control) && !control.matches('[rel=next]');
   return hasOtherWords || /^\d+$/.test(label) ? undefined : purposeOfMarkup(control, label);
@@ -101,17 +103,33 @@ export function pagerAround(control: Element): Element | undefined {
   return pager;
 }
 
-/** `page`: the same address but for a number or a query. `elsewhere`: another document. */
-export function whereLeads(control: Element): 'page' | 'elsewhere' | 'other site' | undefined {
+/**
+ * `page`: this address, but for its page number or query. `numbered`: the same but for a number that may as well be a
+ * record's, as in /orders/124. `elsewhere`: another document.
+ */
+export function whereLeads(control: Element): 'page' | 'numbered' | 'elsewhere' | 'other site' | undefined {
   const href = control instanceof HTMLAnchorElement ? control.getAttribute('href') : null;
   const url = href === null || /^(?:#[^/=]*$|javascript:)/.test(href) ? null : URL.parse(href, document.baseURI);
   if (!url) return undefined;
-  if (url.origin !== location.origin) return 'other site';
-  const pathOf = ({ pathname, hash }: URL | Location): string =>
+  const here = new URL(location.href);
+  if (url.origin !== here.origin) return 'other site';
+  const pathOf = ({ pathname, hash }: URL): string =>
     (pathname + (hash.startsWith('#/') ? hash : '').replace(/\?.*/, ''))
-      .replace(/[/_-]?(?:(?:page|p|index)[/_-]?)?\d+(?=(?:\.\w+|\/)?$)|\/?index(?=\.\w+$)/, '')
-      .replace(/\.\w+$|\/$/, '');
-  return pathOf(url) === pathOf(location) ? 'page' : 'elsewhere';
+      .replace(/\.\w+$|\/$/, '')
+      .replace(/[/_-](?:page|p|index)[/_-]?\d+$|\/index$/, '');
+  const [path, ownPath] = [pathOf(url), pathOf(here)];
+  if (path === ownPath) return url.searchParams.get('id') === here.searchParams.get('id') ? 'page' : 'numbered';
+  const withoutNumber = (text: string): string => text.replace(/[/_-]?\d+$/, '');
+  return withoutNumber(path) === withoutNumber(ownPath) ? 'numbered' : 'elsewhere';
+}
+
+/** It posts a form in which something can be entered, as the "Next page" of a survey does. */
+export function sendsFields(control: Element): boolean {
+  const form = control.closest('form');
+  const fields = 'textarea, input:not([type=hidden], [type=submit], [type=button])';
+  return (
+    form?.getAttribute('method')?.toLowerCase() === 'post' && submits(control) && form.querySelector(fields) !== null
+  );
 }
 
 /** A bare "Next" may send a form, or go on to the next step of one. */

@@ -5,6 +5,7 @@ import { isControl } from '../see/role.ts';
 import { closestOf } from '../see/tree.ts';
 import { isRendered } from '../see/visibility.ts';
 import { textOf } from './cell-text.ts';
+import { precedes } from './choose.ts';
 import { countsIn } from './counts.ts';
 import {
   isCurrent,
@@ -15,6 +16,7 @@ import {
   type Purpose,
   pagerAround,
   purposeOf,
+  sendsFields,
   shownLabelOf,
   whereLeads,
 } from './pager-controls.ts';
@@ -82,13 +84,13 @@ function countsAround(neighbours: Neighbour[], control: Element | undefined): Co
   if (bar && (!hasAtMost(150, bar) || bar.querySelector('table, [role=row]') || bar === document.body)) bar = undefined;
   const near = neighbours.filter(({ distance, element }) => distance <= NEAR + 1 && !element.matches('thead, aside'));
   const read: Element[] = [];
-  const found = bar ? [countsIn(textOf([bar]), true)] : [];
+  const found = bar ? [countsIn(textOf([bar], { between: '\n' }), true)] : [];
   for (const { element } of smallPartsOf(near, 40)) {
     const { length } = element.textContent.trim();
     if (length === 0 || length > MAX_TEXT || read.some((outer) => outer.contains(element))) continue;
     if (element.closest('th, [role=columnheader], select')) continue;
     read.push(element);
-    found.push(countsIn(textOf([element]), false));
+    found.push(countsIn(textOf([element], { between: '\n' }), false));
   }
   return Object.assign({}, ...found.reverse());
 }
@@ -121,9 +123,12 @@ export function pagerOf(source: Source, given?: Element): FoundPager {
     if (isBesideNumbers(element)) return true;
     if (leads === 'elsewhere') return purpose === 'next page' && counts.page !== undefined;
     if (purpose === 'more') return isAfter && distance <= NEAR;
-    if (purpose === 'maybe more') return leads === 'page' && isAfter && distance <= NEAR;
-    if (purpose === 'next page' || pagerAround(element)) return true;
+    if (purpose === 'maybe more') return false;
+    if (pagerAround(element)) return true;
+    if (sendsFields(element)) return false;
+    if (purpose === 'next page') return true;
     if (distance > NEAR) return false;
+    if (leads === 'numbered') return counts.page !== undefined || counts.from !== undefined;
     return leads === 'page' || counts.page !== undefined || counts.from !== undefined || !mayBeStep(element);
   }
 
@@ -147,8 +152,16 @@ export function pagerOf(source: Source, given?: Element): FoundPager {
   const pressable = controls.filter(({ element }) => !isOff(element));
   const doubtful = forward.filter(({ element, distance }) => distance <= NEAR && !isOff(element));
   const unread = pressable.find(({ element, distance }) => distance <= NEAR && !previous && pagerAround(element));
-  const isAtEnd = given ? isMarkedOff(given) : !next && !hasHigher && (hasPager || previous !== undefined);
-  const unsure = hasHigher ? numbers.all.at(-1) : (doubtful[0] ?? unread);
+
+  // Whatever stands after a "Previous" is most likely a "Next", in words that are not known here.
+  const [backControl] = withPurpose('previous');
+  const isPartner = ({ element, purpose }: Control): boolean =>
+    !purpose && backControl?.element.parentElement === element.parentElement && precedes(backControl.element, element);
+  const partner = hasPager ? undefined : pressable.find(isPartner);
+  const isAtEnd = given
+    ? isMarkedOff(given)
+    : !next && !hasHigher && (hasPager || (previous !== undefined && !partner && !doubtful[0]));
+  const unsure = hasHigher ? numbers.all.at(-1) : (doubtful[0] ?? partner ?? unread);
   return {
     counts,
     next: isAtEnd ? undefined : next,

@@ -31,13 +31,16 @@ export const offsetOf = (row: DrawnRow, scroller: Element): number =>
 export const isAtBottom = ({ scrollTop, scrollHeight, clientHeight }: Element): boolean =>
   scrollTop >= scrollHeight - clientHeight - 2;
 
-/** A virtual list keeps room for the rows that it has not drawn: in itself, or in a wrapper that holds nothing else. */
-export function hasEmptyRoom(source: Source, rows: DrawnRow[], scroller: Element): boolean {
+/**
+ * A virtual list keeps room for the rows that it has not drawn: in itself, or in a wrapper that holds nothing else.
+ * This is that room, in rows.
+ */
+export function emptyRoomOf(source: Source, rows: DrawnRow[], scroller: Element): { above: number; all: number } {
   const [first, last] = [rows[0], rows.at(-1)];
-  if (!first || !last || scroller.scrollHeight <= scroller.clientHeight + 1) return false;
-  let holder = source.root;
+  if (!first || !last || scroller.scrollHeight <= scroller.clientHeight + 1) return { above: 0, all: 0 };
   const isAlone = (element: Element): boolean =>
     [...(element.parentElement?.children ?? [])].every((other) => other === element || !other.firstChild);
+  let holder = source.root;
   while (
     holder.parentElement &&
     holder.parentElement !== document.body &&
@@ -45,13 +48,14 @@ export function hasEmptyRoom(source: Source, rows: DrawnRow[], scroller: Element
     isAlone(holder)
   )
     holder = holder.parentElement;
-  const height = holder.contains(scroller)
-    ? scroller.scrollHeight
-    : Math.max(holder.scrollHeight, rectOf(holder).height);
+  const isWhole = holder.contains(scroller);
+  const height = isWhole ? scroller.scrollHeight : Math.max(holder.scrollHeight, rectOf(holder).height);
+  const start = isWhole ? offsetOf(first, scroller) : boxOfRow(first.element).top - rectOf(holder).top;
   const trimmings = source.trimmings().filter((element) => scroller.contains(element));
   const used = trimmings.reduce((sum, element) => sum + boxOfRow(element).height, 0);
   const drawn = boxOfRow(last.element).bottom - boxOfRow(first.element).top;
-  return height - used - drawn > 0.8 * Math.min(boxOfRow(first.element).height, 60);
+  const rowHeight = Math.min(boxOfRow(first.element).height, 60) || 1;
+  return { above: (start - used) / rowHeight, all: (height - used - drawn) / rowHeight };
 }
 
 /** The part of a grid that scrolls sideways, and the cells of one row that move with it. */

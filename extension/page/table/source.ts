@@ -1,4 +1,4 @@
-import type { Cells, Row } from '../../../runtime/protocol/table-link.ts';
+import type { Cells, Row, Shape } from '../../../runtime/protocol/table-link.ts';
 import { rectOf } from '../see/still.ts';
 
 /** A row as it is in the page now. */
@@ -8,14 +8,6 @@ export interface DrawnRow {
   pieces: Element[];
   /** Its place in the whole table, where the markup states it. */
   index?: number;
-}
-
-/** Enough to find the same table again once the page has been drawn anew. */
-export interface Shape {
-  kind: 'table' | 'list';
-  words: string[];
-  /** Which of the page's tables of this shape it is. */
-  nth: number;
 }
 
 /** A table, a grid or a list of cards. */

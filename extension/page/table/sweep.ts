@@ -7,7 +7,7 @@ import { MAX_CELL } from './cell-text.ts';
 import { numbersColumns } from './grid-lines.ts';
 import type { Timers } from './loading.ts';
 import { Place } from './place.ts';
-import { hasEmptyRoom, isAtBottom, offsetOf, scrollAndSettle, scrollerOf, topOfView } from './scrollers.ts';
+import { emptyRoomOf, isAtBottom, offsetOf, scrollAndSettle, scrollerOf, topOfView } from './scrollers.ts';
 import { boxOfRow, type DrawnRow, type Source } from './source.ts';
 import { LOADING, plainLabel } from './words.ts';
 
@@ -19,8 +19,11 @@ export interface StepRequest {
 }
 
 export interface Step extends Omit<Batch, 'next'> {
-  /** Besides a batch's: `bottom`, where more rows may yet come, and `blank`, where the next row has no content yet. */
-  next: Batch['next'] | 'bottom' | 'blank';
+  /**
+   * Besides a batch's. `drawing`: the list has not caught up with a scroll. `bottom`: more rows may yet come.
+   * `blank`: the next row has no content yet.
+   */
+  next: Batch['next'] | 'drawing' | 'bottom' | 'blank';
 }
 
 type Moves = Array<[Element, ScrollToOptions]>;
@@ -30,6 +33,9 @@ const ROWS_AT_ONCE = 250;
 /** How long a list that is slow to draw is given, before it is scrolled on. */
 const PATIENCE_MS = 700;
 const MAX_RETRIES = 3;
+const ALMOST_A_ROW = 0.8;
+/** More empty room than this above the first row, in rows, is no padding. */
+const MOST_PADDING = 3;
 
 const isBlank = ({ cells }: Row): boolean => cells.every(([, text]) => text === '');
 const saysLoading = ({ cells }: Row): boolean =>
@@ -50,6 +56,7 @@ export class Sweep {
   #hasScrolled = false;
   #hasSeenBottom = false;
   #scrolledAt = 0;
+  #doubt: Doubt | undefined;
   /** The list has been overrun before, so it is scrolled in smaller steps and waited for. */
   #isSlow = false;
   #retries = 0;
@@ -87,6 +94,10 @@ export class Sweep {
     for (const [scroller, place] of this.#home ?? []) scroller.scrollTo({ ...place, behavior: 'instant' });
   }
 
+  get #mayBeDrawing(): boolean {
+    return this.#hasScrolled && performance.now() - this.#scrolledAt < PATIENCE_MS;
+  }
+
   #isKnownToHideRows(): boolean {
     return this.#columns !== undefined || (this.#isVirtual && (this.source.declared() ?? 0) > this.count);
   }
@@ -96,7 +107,7 @@ export class Sweep {
     // A pinned row may lie outside the scroller.
     const middle = rows[rows.length >> 1];
     if (middle) this.#scroller = scrollerOf(middle.element);
-    this.#isVirtual ||= hasEmptyRoom(this.source, rows, this.#scroller);
+    this.#isVirtual ||= emptyRoomOf(this.source, rows, this.#scroller).all > ALMOST_A_ROW;
     return rows;
   }
 
@@ -106,14 +117,14 @@ export class Sweep {
     const scroller = this.#scroller;
     this.#columns ??= scrollerOfColumns(this.source, rows);
     const columns = numbersColumns(this.source.root) ? this.#columns : undefined;
-    if (this.count === 0 && this.#isVirtual && scroller.scrollTop > 0 && this.#mayHideRowsAbove(rows))
-      return this.#retry([[scroller, { top: 0 }]]);
+    const toStart = this.count === 0 && this.#isVirtual ? this.#goToStart(rows) : undefined;
+    if (toStart) return toStart;
     if (columns && columns.scrollLeft !== 0) return this.#retry([[columns, { left: 0 }]]);
 
     const fresh = this.place.freshAmong(rows, this.#isVirtual);
     if (fresh === 'gap') {
       this.#isSlow = true;
-      if (performance.now() - this.#scrolledAt < PATIENCE_MS && this.#retries > 0) return { next: 'bottom' };
+      if (this.#mayBeDrawing && this.#retries > 0) return { next: 'drawing' };
       return this.#retry([[scroller, { top: this.#topFor(rows) }]]);
     }
     if (fresh.length === 0) return this.#lookFurther(rows);
@@ -135,10 +146,17 @@ export class Sweep {
     return goesOn ? { ...plan, moves: this.#onward(rows) } : plan;
   }
 
-  #mayHideRowsAbove([first]: DrawnRow[]): boolean {
-    if (!first) return true;
-    const isOwn = this.source.root.contains(this.#scroller) || this.#scroller !== document.scrollingElement;
-    return isOwn || boxOfRow(first.element).top < this.#scroller.clientHeight / 2;
+  /** Nothing, once the first row that is drawn is the list's first. */
+  #goToStart(rows: DrawnRow[]): Plan | undefined {
+    const scroller = this.#scroller;
+    const { above } = emptyRoomOf(this.source, rows, scroller);
+    const isNumberedLater = (rows[0]?.index ?? 0) > this.source.trimmings().length + 1;
+    if (above < ALMOST_A_ROW && !isNumberedLater) return undefined;
+    if (scroller.scrollTop > 0) return this.#retry([[scroller, { top: 0 }]]);
+    if (!this.#hasScrolled || above < ALMOST_A_ROW) return undefined;
+    if (this.#mayBeDrawing) return { next: 'drawing' };
+    if (above > MOST_PADDING) this.#doubt = 'gap';
+    return undefined;
   }
 
   /** A move that should be needed once. If it is needed again and again, the page is undoing it. */
@@ -163,6 +181,7 @@ export class Sweep {
     this.#retries = 0;
     this.#hasSeenBottom = false;
     this.#home = undefined;
+    if (this.#doubt) doubts.push(this.#doubt);
     if (drawn.some(({ element }) => element.ariaExpanded === 'false' && element.closest('[role=treegrid]')))
       doubts.push('collapsed');
     if (read.rows.some(({ cells }) => cells.some(([, text]) => text.length >= MAX_CELL))) doubts.push('long cell');
@@ -210,8 +229,8 @@ export class Sweep {
     if (onward && this.#retries++ < MAX_RETRIES) return { next: 'more', moves: onward };
     const bottom: Moves = [[scroller, { top: scroller.scrollHeight }]];
     if (!isAtBottom(scroller)) {
-      const isDrawing = this.#isSlow && performance.now() - this.#scrolledAt < PATIENCE_MS;
-      if (isDrawing || this.#hasSeenBottom) return { next: 'bottom', headers };
+      if (this.#isSlow && this.#mayBeDrawing) return { next: 'drawing' };
+      if (this.#hasSeenBottom) return { next: 'bottom', headers };
       this.#hasSeenBottom = true;
       return { next: 'more', moves: bottom };
     }

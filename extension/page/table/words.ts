@@ -14,6 +14,8 @@ export const plainLabel = (label: string): string =>
 const GO = '(?:(?:go|move|navigate) to (?:the )?|goto |show |load |zur |aller à la |ir a la |ir para a |转到|前往)?';
 const ROWS = '(?:results|rows|items|entries|records|posts|products|orders)';
 
+const NOT_ROWS = '(?:options|filters|details|info|information|columns|actions|settings|about|text)';
+
 export const NEXT_PAGE = whole(
   `${GO}(?:next (?:page|${ROWS})|older(?: ${ROWS})?|nächsten? seite|page suivante|página siguiente|próxima página`,
   'pagina successiva|volgende pagina|następna strona|следующая страница|sonraki sayfa|halaman berikutnya',
@@ -36,7 +38,7 @@ export const FIRST = whole(
   '首[页頁]|第一[页頁]|最初|처음)',
 );
 export const LOAD_MORE = whole(
-  `(?:load|show|see|view|fetch|get|display) (?:more|older|earlier)(?: \\p{L}+){0,2}|more ${ROWS}|load next(?: ${ROWS})?`,
+  `(?:load|show|see|view|fetch|get|display) (?:more|older|earlier)(?! ${NOT_ROWS})(?: \\p{L}+){0,2}|more ${ROWS}|load next(?: ${ROWS})?`,
   '(?:mehr|weitere)(?: \\p{L}+)? (?:laden|anzeigen)|(?:charger|afficher|voir) plus(?: de \\p{L}+)?|meer (?:laden|tonen)',
   '(?:cargar|mostrar|ver) m[áa]i?s|carregar mais|(?:carica|mostra) altr[io]|(?:pokaż|załaduj) więcej',
   '(?:показать|загрузить) (?:ещ[её]|больше)|daha fazla (?:göster|yükle)|muat lebih banyak',
@@ -44,8 +46,12 @@ export const LOAD_MORE = whole(
 );
 /** These may bring more rows, and as often lead somewhere else. */
 export const MAYBE_MORE = whole(
-  'more|更多|mehr|(?:show|see|view|load) all(?: \\p{L}+)?|查看全部|显示全部|alle anzeigen',
+  `(?!learn|read|find out)(?:\\p{L}+ ){0,2}(?:more|older|further)(?! ${NOT_ROWS})(?: \\p{L}+){0,2}|next (?:batch|set)|continue`,
+  '更多|mehr|(?:show|see|view|load) all(?: \\p{L}+)?|查看全部|显示全部|alle anzeigen',
 );
+
+/** Such as "Next month" or "Previous slide". */
+export const STEPS_OTHERWISE = whole('(?:go to )?(?:next|previous) .+');
 
 export const LOADING = whole(
   '(?:loading|fetching)(?: \\p{L}+){0,3}|please wait|wird geladen|lädt|chargement(?: en cours)?|cargando|carregando',

@@ -22,17 +22,18 @@ export function closeTable(tab: LeasedTab | undefined): void {
 }
 
 export const tableCommands: TabCommands<typeof tableMethods> = {
-  async 'table.open'(tab, { target, next }) {
+  async 'table.open'(tab, { target, shape, next }) {
     closeTable(tab);
     const given = next && (await GivenPager.find(tab, next));
     const { frame, region } = await startOf(tab, target);
-    const { found, unread } = await findTable(frame, { region });
+    const { found, unread } = await findTable(frame, { region, shape });
+    if (!found && shape) throw new Refusal('NOT_FOUND', `The page has no ${shape.kind} like the one that was saved.`);
     if (!found) throw noTable(target !== undefined, unread);
     // Requests tell whether more rows are coming. A capture has Chrome report them already, with their bodies.
     if (!captures.runningIn(tab.id)) await tab.cdp('Network.enable', UNBUFFERED);
     await found.frame.call('openTable', given !== undefined);
     readings.set(tab, new TableReading(tab, found, given));
-    return { kind: found.shape.kind, others: found.others };
+    return { shape: found.shape, others: found.others, next: given?.control };
   },
   'table.take': (tab, { mode, limit }, signal) => readingIn(tab).take(mode, limit, signal),
   'table.pager': (tab, { patient }, signal) => readingIn(tab).pager(patient, signal),

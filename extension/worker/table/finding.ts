@@ -1,9 +1,9 @@
 // Finds a table, and the control that the model named as its pager, in any frame of the tab.
 import { Refusal } from '../../../runtime/common/refusal.ts';
 import { describeFrames, type UnreadFrame } from '../../../runtime/common/unread.ts';
+import type { Shape } from '../../../runtime/protocol/table-link.ts';
 import type { Named, Target } from '../../../runtime/protocol/target.ts';
 import type { FoundTable } from '../../page/table/api.ts';
-import type { Shape } from '../../page/table/source.ts';
 import type { Frame } from '../frame.ts';
 import type { LeasedTab } from '../leased-tab.ts';
 import { bestMatches, locate } from '../locate.ts';
@@ -39,11 +39,12 @@ const withoutNumbers = (name: string): string => name.replace(/[\d,.]+/g, '');
 /** The pager that the model named. Each page may draw it anew, so it is found again by its locator, or by its name. */
 export class GivenPager {
   readonly #target: Target;
-  readonly #first: Named;
+  /** As it was found at first. */
+  readonly control: Named;
 
   private constructor(target: Target, first: Named) {
     this.#target = target;
-    this.#first = first;
+    this.control = first;
   }
 
   static async find(tab: LeasedTab, target: Target): Promise<GivenPager> {
@@ -59,7 +60,7 @@ export class GivenPager {
   /** Its id in the table's frame. Nothing once it has gone, or reads otherwise: that is another control. */
   async idIn(frame: Frame): Promise<number | undefined> {
     const target = this.#target;
-    const { role, name, handle } = this.#first;
+    const { role, name, handle } = this.control;
     const isLocator = target.by !== 'ref' && target.by !== 'point';
     if (!isLocator && handle.document === frame.document && (await frame.call('isStillThere', handle.id)))
       return handle.id;

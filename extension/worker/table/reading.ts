@@ -1,8 +1,8 @@
 // The reading of one table, across its pages and documents. It scrolls and waits; the broker presses the pager.
 import { logUnless } from '../../../runtime/common/log.ts';
-import type { Batch, Pager, Turn } from '../../../runtime/protocol/table-link.ts';
+import type { Batch, Pager, Shape, Turn } from '../../../runtime/protocol/table-link.ts';
 import type { Glance } from '../../page/table/api.ts';
-import type { Shape } from '../../page/table/source.ts';
+
 import type { Frame } from '../frame.ts';
 import type { LeasedTab } from '../leased-tab.ts';
 import { pause } from '../signal.ts';
@@ -16,7 +16,7 @@ const BATCH_MS = 500;
 const BATCH_CELLS = 20_000;
 const POLL_MS = 40;
 /** How long a page must do nothing before that is taken for its answer. */
-const QUIET_MS = { firstScroll: 500, endless: 2000, press: 2500, blankRow: 1000, pagerOff: 3000 };
+const QUIET_MS = { end: 500, endless: 2000, press: 2500, blankRow: 1000, pagerOff: 3000 };
 /** Rows that have changed are taken after this long, though the page goes on with other work. */
 const CHANGED_MS = 3000;
 
@@ -30,6 +30,7 @@ export class TableReading {
   #before: (Glance & { document: string }) | undefined;
   /** Rows have come only after a wait, so more may. */
   #isEndless = false;
+  #hasRows = false;
   #takesBlanks = false;
 
   constructor(tab: LeasedTab, { frame, shape }: { frame: Frame; shape: Shape }, given: GivenPager | undefined) {
@@ -60,21 +61,22 @@ export class TableReading {
       batch.doubts = [...new Set([...batch.doubts, ...step.doubts])];
       cells += step.rows.reduce((sum, row) => sum + row.cells.length, 0);
       if (step.rows.length > 0) {
-        this.#isEndless ||= mode !== 'more';
+        this.#isEndless ||= patience !== undefined;
         this.#takesBlanks &&= step.rows.some((row) => row.cells.every(([, text]) => text === ''));
+        this.#hasRows = true;
         this.#requests.noteRows();
         patience = undefined;
       }
       if (step.next === 'end' || step.next === 'scroll' || step.next === 'probe') return { ...batch, next: step.next };
 
-      const isWaiting = step.next !== 'more';
       const isFull = batch.rows.length >= limit || cells >= BATCH_CELLS || performance.now() > deadline;
       if (batch.rows.length > 0 && (isFull || mode === 'probe'))
         return { ...batch, next: mode === 'more' ? mode : 'scroll' };
-      if (!isWaiting) continue;
+      if (step.next === 'drawing') await pause(POLL_MS);
+      if (step.next === 'more' || step.next === 'drawing') continue;
 
       patience ??= new Patience();
-      const state = patience.check(await this.#isBusy(), this.#quietMs(step.next === 'blank', mode));
+      const state = patience.check(await this.#isBusy(), this.#quietMs(step.next === 'blank'));
       if (state === 'wait') await pause(POLL_MS);
       else if (state === 'stalled') return { ...batch, next: 'end', doubts: [...batch.doubts, 'stalled'] };
       else if (this.#requests.hasFailed) return { ...batch, next: 'end', doubts: [...batch.doubts, 'request failed'] };
@@ -142,10 +144,11 @@ export class TableReading {
     return { ...batch, next: 'end' };
   }
 
-  #quietMs(isBlank: boolean, mode: Batch['next']): number {
+  #quietMs(isBlank: boolean): number {
     if (isBlank) return QUIET_MS.blankRow;
-    if (this.#isEndless) return QUIET_MS.endless;
-    return mode === 'more' ? 0 : QUIET_MS.firstScroll;
+    // A table with no row yet may be waiting for a request from before this call.
+    if (this.#isEndless || !this.#hasRows) return QUIET_MS.endless;
+    return QUIET_MS.end;
   }
 
   async #isBusy(): Promise<boolean> {

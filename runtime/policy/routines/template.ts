@@ -77,6 +77,8 @@ export function rewriteStep(step: RoutineStep, rewrite: Rewrite): RoutineStep {
       return { ...step, reason: rewrite(step.reason, 'shown text') };
     case 'read':
       return { ...step, pattern: rewrite(step.pattern, 'pattern') };
+    case 'table':
+      return { ...step, file: rewrite(step.file, 'value') };
     default: {
       const { target, focus, to, value, text, expect } = step;
       return {

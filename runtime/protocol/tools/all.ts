@@ -12,5 +12,6 @@ export { tool as browser_observe } from './observe.ts';
 export { tool as browser_read } from './read.ts';
 export { tool as browser_routine } from './routine.ts';
 export { tool as browser_screenshot } from './screenshot.ts';
+export { tool as browser_table } from './table.ts';
 export { tool as browser_tabs } from './tabs.ts';
 export { tool as browser_wait } from './wait.ts';

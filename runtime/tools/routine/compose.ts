@@ -162,6 +162,8 @@ function stepOf({ step, meanings = {}, isFromRun }: DoneStep, writer: StepWriter
       return { ...step, reason: writer.exactText(maskText(step.reason)) };
     case 'read':
       return step;
+    case 'table':
+      return { ...step, file: writer.exactText(step.file) };
     default:
       return inputStepOf(step, meanings, writer);
   }
@@ -170,7 +172,7 @@ function stepOf({ step, meanings = {}, isFromRun }: DoneStep, writer: StepWriter
 function sitesOf(done: DoneStep[], values: Map<string, string>): string[] {
   const addresses = done.flatMap(({ step, url }) => {
     if (step.action === 'navigate') return values.get(soleNameIn(step.url) ?? '') ?? step.url.replace(/\{\{.*/, '');
-    return 'site' in step ? [url, step.site] : step.action === 'read' ? url : [];
+    return 'site' in step ? [url, step.site] : step.action === 'read' || step.action === 'table' ? url : [];
   });
   return [...new Set(addresses.map(originOf))].filter((origin) => /^https?:/.test(origin));
 }

@@ -16,6 +16,7 @@ import { type StepContext, type Taken, takeInputStep } from './input-step.ts';
 import { takeHandoff, takeRead, takeWait } from './other-steps.ts';
 import { RunTabs } from './run-tabs.ts';
 import { maySend } from './sending.ts';
+import { takeTable } from './table-step.ts';
 import { stepName } from './wording.ts';
 
 const TIMEOUT_MS = 5000;
@@ -157,6 +158,8 @@ function perform(step: RoutineStep, context: StepContext): Promise<Taken> {
       return takeHandoff(step, context);
     case 'read':
       return takeRead(step, context);
+    case 'table':
+      return takeTable(step, context);
     default:
       return takeInputStep(step, context);
   }

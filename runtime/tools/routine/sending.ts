@@ -1,6 +1,14 @@
 import type { RoutineStep } from '../../protocol/routine.ts';
 
-const LOOKS: ReadonlySet<RoutineStep['action']> = new Set(['wait', 'read', 'hover', 'scroll', 'wheel', 'select_text']);
+const LOOKS: ReadonlySet<RoutineStep['action']> = new Set([
+  'wait',
+  'read',
+  'table',
+  'hover',
+  'scroll',
+  'wheel',
+  'select_text',
+]);
 /** These fill in a form that a later step sends, unless they were seen to write by themselves. */
 const PREPARES: ReadonlySet<RoutineStep['action']> = new Set(['fill', 'type', 'paste', 'check', 'select', 'upload']);
 

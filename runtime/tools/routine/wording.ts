@@ -45,6 +45,8 @@ export function stepName(step: RoutineStep): string {
       return `handoff ${quote(step.reason, 200)}`;
     case 'read':
       return `read ${quote(step.name)} from the ${step.from}, at ${quote(step.pattern)}`;
+    case 'table':
+      return `table to ${quote(step.file, 200)}${step.next ? `, paging with ${quote(step.next)}` : ''}`;
     default:
       return [step.action, step.target && targetLine(step.target), step.to && `to ${targetLine(step.to)}`]
         .filter(Boolean)
@@ -118,6 +120,13 @@ function sayRoutineStep(step: RoutineStep, namesSite: boolean): Wording {
       return { en: `hand the tab to you: ${quote(step.reason)}`, zh: `把标签页交给你：${quote(step.reason)}` };
     case 'read':
       return { en: `read ${quote(step.name)}`, zh: `读取 ${quote(step.name)}` };
+    case 'table': {
+      const [file, pager] = [quote(step.file, 200), step.next && quote(step.next)];
+      return {
+        en: `page through a table${pager ? ` by pressing ${pager}` : ''}, and save it as ${file}`,
+        zh: `${pager ? `按 ${pager} ` : ''}逐页翻阅一个表格，并保存为 ${file}`,
+      };
+    }
     default:
       return sayInputStep(step, namesSite);
   }

@@ -20,9 +20,9 @@ const PROGRESS_MS = 1000;
 class Stop extends Error {
   readonly ending: Ending;
 
-  constructor(why: string) {
+  constructor(why: string, isAtMaxRows = false) {
     super(why);
-    this.ending = partial(why);
+    this.ending = { ...partial(why), isAtMaxRows };
   }
 }
 
@@ -201,6 +201,7 @@ export class Collection {
       return new Stop(`One call reads at most ${MAX_TABLE_ROWS} rows${has}. ${NARROW}`);
     return new Stop(
       `It stopped at maxRows, ${this.#maxRows}${has}. For all, call again with a higher maxRows, or none.`,
+      this.#doubts.size === 0,
     );
   }
 

@@ -5,6 +5,8 @@ export interface Ending {
   isComplete: boolean;
   /** The evidence, or else the reason and how to go on. */
   why: string;
+  /** It is partial only because no more rows were wanted. */
+  isAtMaxRows?: boolean;
 }
 
 export const partial = (why: string): Ending => ({ isComplete: false, why });

@@ -1,8 +1,8 @@
 // Reads a whole table into a file of the workspace.
 import type { Approval } from '../../../machines/effects.ts';
 import { Refusal } from '../../common/refusal.ts';
-import type { Pager } from '../../protocol/table-link.ts';
-import type { Target } from '../../protocol/target.ts';
+import type { Pager, Shape } from '../../protocol/table-link.ts';
+import type { Named, Target } from '../../protocol/target.ts';
 import type { LeasedTab } from '../shared/leased-tab.ts';
 import { Collection } from './collection.ts';
 import type { Ending } from './ending.ts';
@@ -11,8 +11,10 @@ import { Paging } from './paging.ts';
 import { Rows } from './rows.ts';
 
 export interface TableRequest {
-  target: Target | undefined;
-  next: Target | undefined;
+  target?: Target;
+  /** In a routine, the table that was saved. */
+  shape?: Shape;
+  next?: Target;
   file: string;
   maxRows: number;
   /** In a routine, the run's. */
@@ -29,12 +31,16 @@ export interface SavedTable {
   pager: Pager | undefined;
   /** How many other tables the page has, when none was named. */
   others: number;
+  shape: Shape;
+  /** The control that was given as `next`. */
+  next?: Named;
 }
 
 export async function saveTable(tab: LeasedTab, request: TableRequest): Promise<SavedTable> {
-  const { target, next, file, maxRows, approval } = request;
+  const { target, shape, next, file, maxRows, approval } = request;
   const format = formatOf(file);
-  const { kind, others } = await tab.send('table.open', { target, next });
+  const opened = await tab.send('table.open', { target, shape, next });
+  const { kind } = opened.shape;
   const rows = await Rows.open(tab.call.access.home);
   const collection = new Collection(new Paging(tab, { isNextGiven: next !== undefined, approval }), rows, {
     maxRows,
@@ -60,7 +66,7 @@ export async function saveTable(tab: LeasedTab, request: TableRequest): Promise<
       headers: columns.map(({ name }) => name),
       sample: rows.sample.map((cells) => inColumns(cells, columns)),
       pager: collection.pager,
-      others,
+      ...opened,
     };
   } catch (error) {
     if (!ending) throw error;
