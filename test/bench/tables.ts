@@ -70,7 +70,7 @@ async function trial(tool, table, url) {
     counts.sent += Buffer.byteLength(JSON.stringify(input));
     return tool.call(method, input);
   };
-  let rows;
+  let rows = [];
   const ms = await timed(async () => {
     // To write its script, a model must see the markup, which no peer's snapshot shows. That look is left uncounted.
     rows = await WAYS[tool.name](call, table, join(tool.workspace, `${++files}.json`));
@@ -113,7 +113,7 @@ async function growth(stack) {
     for (const count of [1000, 10_000]) {
       const [html, records] = make(count);
       const tab = await stack.claim(html);
-      let rows;
+      let rows = [];
       const ms = await timed(async () => {
         rows = await saveWithReins((input) => tab.call('browser_table', input));
       });

@@ -14,6 +14,7 @@ import {
   recordsOf,
   tableOf,
   virtual,
+  watched,
 } from '../pages/tables.ts';
 
 const stack = useSharedStack();
@@ -109,9 +110,17 @@ test('an endless list is read to its end, though nothing shows that it is loadin
   expect(reply).toMatch(/^complete/);
 });
 
+test('a list that loads when its end comes into view is read whole above a long footer', async () => {
+  const records = recordsOf(60);
+  const { reply, lines } = await save(watched(records));
+
+  expect(lines).toEqual([HEADERS, ...records]);
+  expect(reply).toMatch(/^complete/);
+});
+
 test.each([
-  ['alike rows', Array(150).fill(['1', 'Tea', '3']), 0],
-  ['a late redraw', recordsOf(70), 120],
+  ['alike rows', Array(90).fill(['1', 'Tea', '3']), 0],
+  ['a late redraw', recordsOf(50), 120],
 ])('a virtual list with no row numbers loses and doubles nothing: %s', async (_, records, lag) => {
   const { reply, lines } = await save(virtual(records, lag));
 

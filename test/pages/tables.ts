@@ -52,6 +52,22 @@ export const endless = (records, load) =>
     };`,
   );
 
+/** More rows come when the line under the table comes into view. The total is stated once all are there. */
+export const watched = (records) =>
+  `<style>td { height: 60px }</style>${tableOf(records.slice(0, 20))}<p>Loading…</p><footer style="height: 1500px">End</footer>` +
+  withScript(
+    records,
+    `let shown = 20, isLoading = false;
+    new IntersectionObserver(async ([{ isIntersecting }]) => {
+      if (!isIntersecting || isLoading || shown >= records.length) return;
+      isLoading = true;
+      await new Promise((resolve) => setTimeout(resolve, 200));
+      $('tbody').insertAdjacentHTML('beforeend', rowsOf(records.slice(shown, (shown += 20))));
+      if (shown >= records.length) $('p').textContent = 'Showing ' + shown + ' of ' + shown;
+      isLoading = false;
+    }).observe($('p'));`,
+  );
+
 /** Draws only the rows in view, `lag` ms after a scroll, in elements that it reuses. Nothing numbers them. */
 export const virtual = (records, lag = 0) =>
   `<div id="view" style="height: 400px; overflow: auto"><div style="height: ${records.length * 20}px">

@@ -2,6 +2,7 @@ import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { countsIn } from '../../extension/page/table/counts.ts';
+import { changeBetween } from '../../extension/worker/table/change.ts';
 import { sheetLines } from '../../runtime/client/sheet-text.ts';
 import { Columns } from '../../runtime/tools/table/columns.ts';
 import { judge, partial, TRUE_ENDS } from '../../runtime/tools/table/ending.ts';
@@ -81,6 +82,22 @@ test.each([
   ["one page's declared rows, and a doubtful pager", STUCK, { declared: 30 }, tally(30, { pages: 1 }), false],
 ])('%s', (_, end, pager, counted, isComplete) => {
   expect(judge(end, pager, counted).isComplete).toBe(isComplete);
+});
+
+const glance = (text, position) => {
+  const rows = text.split(';').map((row) => row.split(','));
+  return { rows, count: rows.length, position };
+};
+
+test.each([
+  ['other rows', glance('3,Cy,7;4,Di,8', 2), 'all rows'],
+  ['rows that differ only in numbers', glance('3,Ann,5;4,Bob,6', 2), 'all rows'],
+  ['the same rows under the next number', glance('1,Ann,5;2,Bob,6', 2), undefined],
+  ['the same rows with other prices', glance('1,Ann,5.5;2,Bob,-1', 2), undefined],
+  ['empty boxes', glance(',,;,,', 2), undefined],
+  ['the same rows and more', glance('1,Ann,5;2,Bob,6;3,Cy,7', 1), 'redrawn longer'],
+])('after a press the table shows %s', (_, now, change) => {
+  expect(changeBetween(glance('1,Ann,5;2,Bob,6', 1), now, true)).toBe(change);
 });
 
 test('columns keep their order and get names of their own', () => {

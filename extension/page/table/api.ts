@@ -20,8 +20,8 @@ export interface FoundTable {
 /** Enough of what a table shows to tell whether a press has changed it. */
 export interface Glance {
   count: number;
-  /** The first rows, each as one text. */
-  texts: string[];
+  /** The cells of its first rows. */
+  rows: string[][];
   /** The page's number, or that of its first row. */
   position: number | undefined;
   hasGrown: boolean;

@@ -46,7 +46,8 @@ function isPinnedBeside(table: Element, other: Element): boolean {
   const [rows, otherRows] = [new Grid(table).rows(), new Grid(other).rows()];
   const [last, otherLast] = [rows.at(-1), otherRows.at(-1)];
   if (!last || !otherLast || rows.length !== otherRows.length) return false;
-  return Math.abs(boxOfRow(last.element).top - boxOfRow(otherLast.element).top) < 4;
+  const { top, height } = boxOfRow(last.element);
+  return Math.abs(top - boxOfRow(otherLast.element).top) < 0.75 * height;
 }
 
 function grids(): Candidate[] {

@@ -32,6 +32,7 @@ type Plan = Partial<Step> & Pick<Step, 'next'> & { moves?: Moves };
 const ROWS_AT_ONCE = 250;
 /** How long a list that is slow to draw is given, before it is scrolled on. */
 const PATIENCE_MS = 700;
+const SECOND_TRY_MS = 250;
 const MAX_RETRIES = 3;
 const ALMOST_A_ROW = 0.8;
 /** More empty room than this above the first row, in rows, is no padding. */
@@ -55,6 +56,9 @@ export class Sweep {
   #columns: Element | undefined;
   #hasScrolled = false;
   #hasSeenBottom = false;
+  #mayScroll = false;
+  /** How many places at the list's end have been tried since rows last came. */
+  #stop = 0;
   #scrolledAt = 0;
   #doubt: Doubt | undefined;
   /** The list has been overrun before, so it is scrolled in smaller steps and waited for. */
@@ -77,6 +81,7 @@ export class Sweep {
   }
 
   async step(request: StepRequest): Promise<Step> {
+    this.#mayScroll = request.mayScroll;
     const { moves, ...plan } = whileStill(() => this.#plan(request));
     const step = { headers: [], rows: [], doubts: [], ...plan };
     if (!moves) return step;
@@ -180,6 +185,7 @@ export class Sweep {
     this.count += drawn.length;
     this.#retries = 0;
     this.#hasSeenBottom = false;
+    this.#stop = 0;
     this.#home = undefined;
     if (this.#doubt) doubts.push(this.#doubt);
     if (drawn.some(({ element }) => element.ariaExpanded === 'false' && element.closest('[role=treegrid]')))
@@ -220,11 +226,34 @@ export class Sweep {
       : { next: 'blank' };
   }
 
+  /**
+   * A page loads more when its last row comes into view, or else at its very bottom, which a long footer sets apart.
+   * One that was busy at that moment needs the end to leave the view and come again.
+   */
+  #tryEnd(headers: Step['headers']): Plan {
+    const scroller = this.#scroller;
+    const { scrollHeight, clientHeight, scrollTop } = scroller;
+    const end = (this.place.last?.offset ?? 0) + (this.place.last?.height ?? 0) - clientHeight / 2;
+    const stops = [end, scrollHeight, end - clientHeight, scrollHeight, end];
+    const most = scrollHeight - clientHeight;
+    for (; this.#stop < stops.length; this.#stop++) {
+      const isSecondTry = this.#stop === 2 && most > 1;
+      if (isSecondTry && performance.now() - this.#scrolledAt < SECOND_TRY_MS) break;
+      const top = Math.max(0, Math.min(most, stops[this.#stop] ?? 0));
+      if (Math.abs(top - scrollTop) < 2) continue;
+      // The page may undo a scroll, so each is tried once. One that was not allowed yet has not been tried.
+      if (this.#mayScroll) this.#stop++;
+      return { next: 'more', moves: [[scroller, { top }]] };
+    }
+    return { next: 'bottom', headers };
+  }
+
   #lookFurther(rows: DrawnRow[]): Plan {
     const scroller = this.#scroller;
     const { headers } = this.source.read([]);
     const isBounded = this.#isBounded(this.count);
     if (isBounded && !this.#isVirtual) return { next: 'end', headers };
+    if (!this.#isVirtual) return this.#tryEnd(headers);
     const onward = this.#hasSeenBottom ? undefined : this.#onward(rows);
     if (onward && this.#retries++ < MAX_RETRIES) return { next: 'more', moves: onward };
     const bottom: Moves = [[scroller, { top: scroller.scrollHeight }]];
@@ -239,7 +268,7 @@ export class Sweep {
     const endsBelow = (row: DrawnRow): boolean =>
       boxOfRow(row.element).bottom >= topOfView(scroller) + scroller.clientHeight - 2;
     // Rows that are numbered by their place among those drawn would otherwise all pass for taken.
-    if (this.#isVirtual && lastDrawn && last && offsetOf(lastDrawn, scroller) > last.offset + scroller.clientHeight)
+    if (lastDrawn && last && offsetOf(lastDrawn, scroller) > last.offset + scroller.clientHeight)
       return { next: 'end', doubts: ['gap'] };
     if (isBounded && lastDrawn && (endsBelow(lastDrawn) || !this.#hasScrolled)) return { next: 'end', headers };
     // A list that was at its bottom already loads more only on another scroll.

@@ -7,6 +7,7 @@ import type { Frame } from '../frame.ts';
 import type { LeasedTab } from '../leased-tab.ts';
 import { pause } from '../signal.ts';
 import { DocumentGone } from '../withholding.ts';
+import { type Change, changeBetween } from './change.ts';
 import { findTable, type GivenPager } from './finding.ts';
 import { Patience } from './patience.ts';
 import { Requests } from './requests.ts';
@@ -70,10 +71,11 @@ export class TableReading {
       if (step.next === 'end' || step.next === 'scroll' || step.next === 'probe') return { ...batch, next: step.next };
 
       const isFull = batch.rows.length >= limit || cells >= BATCH_CELLS || performance.now() > deadline;
-      if (batch.rows.length > 0 && (isFull || mode === 'probe'))
+      const isWaiting = step.next === 'bottom' || step.next === 'blank';
+      if (batch.rows.length > 0 && (isFull || isWaiting || mode === 'probe'))
         return { ...batch, next: mode === 'more' ? mode : 'scroll' };
       if (step.next === 'drawing') await pause(POLL_MS);
-      if (step.next === 'more' || step.next === 'drawing') continue;
+      if (!isWaiting) continue;
 
       patience ??= new Patience();
       const state = patience.check(await this.#isBusy(), this.#quietMs(step.next === 'blank'));
@@ -188,21 +190,3 @@ function unlessGone(error: unknown): undefined {
 
 const isBelow = (count: number | undefined, most: number | undefined): boolean =>
   count !== undefined && most !== undefined && count < most;
-
-type Change = 'grew' | 'redrawn longer' | 'all rows' | 'some rows';
-
-/** Cells that change by themselves, such as prices, must not pass for another page. */
-function changeBetween(before: Glance, now: Glance, wasSeen: boolean): Change | undefined {
-  if (now.hasGrown) return 'grew';
-  if (now.texts.every((text) => text === '')) return undefined;
-  const differing = now.texts.filter((text, at) => text !== before.texts[at]).length;
-  if (now.count > before.count && before.texts.every((text, at) => text === now.texts[at])) return 'redrawn longer';
-  if (differing === 0 && now.count === before.count) return undefined;
-  const hasMoved = now.position === undefined ? wasSeen : now.position !== before.position;
-  if (hasMoved && differing === now.texts.length) return 'all rows';
-  return hasMoved ||
-    (now.isRedrawn && wasSeen && differing === now.texts.length) ||
-    (now.position === undefined && differing > now.texts.length / 2)
-    ? 'some rows'
-    : undefined;
-}

@@ -107,7 +107,10 @@ export class Collection {
   async #walk(): Promise<Ending> {
     for (let left: Pager | undefined, isNewPage = true; ; ) {
       const repeated = await this.#readPage(isNewPage, left);
-      if (repeated && left) return judge(repeated, left, this.#tally);
+      if (repeated && left) {
+        this.pages--;
+        return judge(repeated, left, this.#tally);
+      }
       const pager = await this.#look(true);
       this.#firstTotal ??= pager.total;
       if (left?.page !== undefined && pager.page !== undefined && pager.page > left.page + 1)
@@ -136,8 +139,7 @@ export class Collection {
       // One row more than may be kept shows whether the table goes on.
       const room = this.#maxRows - this.#rows.count;
       const batch: Batch = await this.#paging.take(mode, room + 1);
-      if (!isChecked && batch.rows.length > 0 && (await this.#wasSeen(batch, left)))
-        return partial('The pager led to rows that had been read. If another control leads on, give it as next.');
+      if (!isChecked && batch.rows.length > 0 && (await this.#wasSeen(batch, left))) return this.#endAtRepeat(left);
       isChecked ||= batch.rows.length > 0;
       await this.#rows.add(batch.headers, batch.rows.slice(0, room), this.#between);
       if (batch.rows.length > room) throw this.#overMaxRows();
@@ -146,6 +148,12 @@ export class Collection {
       mode = batch.next;
     }
     return undefined;
+  }
+
+  #endAtRepeat(left: Pager | undefined): Ending {
+    const [before = 0, now] = [left, this.pager].map((pager) => pager && positionOf(pager));
+    if (before > 1 && now === 1) return TRUE_ENDS.fullCircle;
+    return partial('The pager led to rows that had been read. If another control leads on, give it as next.');
   }
 
   /** Two pages may hold the very same rows, and then the pager's numbers must show that it has moved on. */

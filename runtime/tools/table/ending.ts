@@ -68,6 +68,7 @@ export function judge(end: Ending, pager: Pager, { count, records, pages, firstT
 
 export const TRUE_ENDS = {
   pager: complete('The pager is at its end.'),
+  fullCircle: complete('After its last page, the pager led to the first again.'),
   emptyPage: complete('The page after the last is empty.'),
   noMore: complete('It has no pager, or none is left, and no more rows came at its end.'),
 };
