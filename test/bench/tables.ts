@@ -8,7 +8,9 @@ import { startStack } from '../harness/stack.ts';
 import { agGrid, agRecords, paged, RANGE, recordsOf, tableOf } from '../pages/tables.ts';
 import { installPeers } from './peers/install.ts';
 import { spreadOf, timed } from './peers/measure.ts';
-import { agentBrowser, devtoolsMcp, playwrightMcp, reins } from './peers/tools.ts';
+import { PEERS } from './peers/peers.ts';
+import { totalOf } from './peers/tasks.ts';
+import { reins } from './peers/tools.ts';
 
 const ROUNDS = 3;
 const COLUMNS = 5;
@@ -64,10 +66,10 @@ const WAYS = {
 
 async function trial(tool, table, url) {
   await tool.navigate(url);
-  const counts = { sent: 0, bytes: -tool.bytes, calls: 0 };
+  const earlier = tool.calls.length;
+  let sent = 0;
   const call = (method, input) => {
-    counts.calls++;
-    counts.sent += Buffer.byteLength(JSON.stringify(input));
+    sent += Buffer.byteLength(JSON.stringify(input));
     return tool.call(method, input);
   };
   let rows = [];
@@ -76,13 +78,14 @@ async function trial(tool, table, url) {
     rows = await WAYS[tool.name](call, table, join(tool.workspace, `${++files}.json`));
   });
   deepStrictEqual(rows, table.records);
-  return { ...counts, bytes: counts.bytes + tool.bytes, ms };
+  const calls = tool.calls.slice(earlier);
+  return { calls: calls.length, sent, bytes: totalOf(calls, 'bytes'), ms };
 }
 
 async function besidePeers(stack) {
   console.log('| 500 rows | Tool | Calls | Bytes sent | Bytes of reply | ms |\n|---|---|---|---|---|---|');
   // One peer at a time, so that no idle browser takes a share of the machine.
-  for (const connect of [() => reins(stack), agentBrowser, playwrightMcp, devtoolsMcp]) {
+  for (const connect of [() => reins(stack), ...Object.values(PEERS)]) {
     const tool = await connect();
     try {
       for (const table of TABLES) {

@@ -131,12 +131,7 @@ export const tableApi = {
       if (isBeforePress) now.firstRow = rows[0]?.element;
       return {
         count: rows.length,
-        texts: source.read(rows.slice(0, GLANCED_ROWS)).rows.map(({ cells }) =>
-          cells
-            .map(([, text]) => text)
-            .join('\t')
-            .trim(),
-        ),
+        rows: source.read(rows.slice(0, GLANCED_ROWS)).rows.map(({ cells }) => cells.map(([, text]) => text)),
         position: positionIn(pagerOf(source).counts),
         hasGrown: now.sweep.place.hasGrown(rows),
         isRedrawn: rows[0]?.element !== now.firstRow,

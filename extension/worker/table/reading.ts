@@ -1,6 +1,6 @@
 // The reading of one table, across its pages and documents. It scrolls and waits; the broker presses the pager.
 import { logUnless } from '../../../runtime/common/log.ts';
-import type { Batch, Pager, Shape, Turn } from '../../../runtime/protocol/table-link.ts';
+import type { Batch, Doubt, Pager, Shape, Turn } from '../../../runtime/protocol/table-link.ts';
 import type { Glance } from '../../page/table/api.ts';
 
 import type { Frame } from '../frame.ts';
@@ -15,6 +15,8 @@ import { Requests } from './requests.ts';
 /** Rows are handed over this often, so that a takeover loses few. */
 const BATCH_MS = 500;
 const BATCH_CELLS = 20_000;
+/** A grid may undo each scroll, and then scrolling would never end. */
+const FRUITLESS_MS = 30_000;
 const POLL_MS = 40;
 /** How long a page must do nothing before that is taken for its answer. */
 const QUIET_MS = { end: 500, endless: 2000, press: 2500, blankRow: 1000, pagerOff: 3000 };
@@ -74,18 +76,18 @@ export class TableReading {
       const isWaiting = step.next === 'bottom' || step.next === 'blank';
       if (batch.rows.length > 0 && (isFull || isWaiting || mode === 'probe'))
         return { ...batch, next: mode === 'more' ? mode : 'scroll' };
+      if (performance.now() > deadline + FRUITLESS_MS) return endInDoubt(batch, 'gap');
       if (step.next === 'drawing') await pause(POLL_MS);
       if (!isWaiting) continue;
 
       patience ??= new Patience();
       const state = patience.check(await this.#isBusy(), this.#quietMs(step.next === 'blank'));
       if (state === 'wait') await pause(POLL_MS);
-      else if (state === 'stalled') return { ...batch, next: 'end', doubts: [...batch.doubts, 'stalled'] };
-      else if (this.#requests.hasFailed) return { ...batch, next: 'end', doubts: [...batch.doubts, 'request failed'] };
+      else if (state === 'stalled') return endInDoubt(batch, 'stalled');
+      else if (this.#requests.hasFailed) return endInDoubt(batch, 'request failed');
       else if (step.next === 'bottom') return this.#end(batch, mode);
       else if (!this.#takesBlanks) this.#takesBlanks = true;
-      else if (patience.check(true, 0) === 'stalled')
-        return { ...batch, next: 'end', doubts: [...batch.doubts, 'stalled'] };
+      else if (patience.check(true, 0) === 'stalled') return endInDoubt(batch, 'stalled');
     }
   }
 
@@ -182,6 +184,8 @@ export class TableReading {
     }
   }
 }
+
+const endInDoubt = (batch: Batch, doubt: Doubt): Batch => ({ ...batch, next: 'end', doubts: [...batch.doubts, doubt] });
 
 function unlessGone(error: unknown): undefined {
   if (error instanceof DocumentGone) return undefined;
