@@ -7,7 +7,7 @@ import type { Ready } from '../../protocol/acting-link.ts';
 import type { Batch } from '../../protocol/table-link.ts';
 import type { Named } from '../../protocol/target.ts';
 import { sayStep } from '../act/for-person.ts';
-import { approveRoutine, askRisky } from '../shared/approval.ts';
+import { approveOrdinary, askRisky } from '../shared/approval.ts';
 import type { ActionReport, LeasedTab } from '../shared/leased-tab.ts';
 import { done } from '../shared/task.ts';
 
@@ -72,7 +72,7 @@ export class Paging {
           zh: `用 ${name} 逐页翻阅一个表格，并保存其中的行`,
         }
       : { en: 'scroll and page through a table, and save its rows', zh: '滚动并逐页翻阅一个表格，并保存其中的行' };
-    const approval = await approveRoutine(this.tab, originOf(this.tab.url), [request], signal);
+    const approval = await approveOrdinary(this.tab, originOf(this.tab.url), [request], signal);
     // A setting or a wider grant is looked up afresh for each step, since the person may take it back.
     if (approval.by === 'person') this.#approval = { by: 'batch', grant: approval.grant };
     return approval;
