@@ -8,6 +8,9 @@ import type { Context, Session, SessionEvent } from './services.ts';
 
 type EventType = ParamsOf<(typeof brokerForClient)['conversation.event']>['type'];
 
+/** As much as the notice in a page has room for. */
+const MAX_TITLE_CHARS = 40;
+
 const PersonsMessage = z.object({
   source: z.object({ kind: z.literal('user'), clientTimeZone: z.string().optional() }),
   content: z.array(z.object({ text: z.string().optional() })),
@@ -40,14 +43,14 @@ export class Conversations {
   }
 
   of(session: Session): Conversation {
-    if (!isSubagent(session)) return conversationNamed(session.id);
+    if (!isSubagent(session)) return { ...conversationNamed(session.id), title: this.#titleOf(session.id) };
     const subagent = this.#subagents.get(session.id) ?? {
       ...conversationNamed(session.id),
       label: 'DSH subagent',
       parent: this.rootOf(session.header.parentSession ?? session.id),
     };
     this.#subagents.set(session.id, subagent);
-    return subagent;
+    return { ...subagent, title: this.#titleOf(this.rootOf(session.id)) };
   }
 
   /** The person's own conversation: this one, or the one from which this subagent descends. */
@@ -68,6 +71,12 @@ export class Conversations {
   /** A subagent's prompt is written by a model, so it has only what the person gave its root. */
   intentsFor({ name, parent }: Conversation): ReadonlySet<Intent> {
     return this.#intents.get(parent ?? name) ?? new Set();
+  }
+
+  #titleOf(name: string): string | undefined {
+    const session = this.#context.get('agents')?.get(name)?.session;
+    const title = session && this.#context.get('sessionTitle')?.get(session)?.title;
+    return title && title.length > MAX_TITLE_CHARS ? `${title.slice(0, MAX_TITLE_CHARS).toWellFormed()}…` : title;
   }
 
   #follow(session: Session, { type, data }: SessionEvent): void {

@@ -65,6 +65,11 @@ export function endpointsFor(parts: Parts): EndpointHandlers {
     return { version: VERSION, command, broker, switches, conflicts: tools.conflicts, settingsError };
   }
 
+  function tell(payload: unknown, type: 'person.stopped' | 'person.resumed'): Promise<null> {
+    const conversation = conversationNamed(conversations.rootOf(OfConversation.parse(payload).conversation));
+    return client.request('conversation.event', { conversation, type });
+  }
+
   return {
     state,
     allowSite: (payload) => client.request('allowSite', z.object({ site: z.string() }).parse(payload)),
@@ -96,18 +101,18 @@ export function endpointsFor(parts: Parts): EndpointHandlers {
     },
     async held(payload) {
       const scopes = conversations.family(OfConversation.parse(payload).conversation).map(scopeAddress);
-      const leases = client.connected ? (await client.request('status', null)).leases : [];
-      return leases
-        .filter(({ scope }) => scopes.some((one) => one === scope))
-        .map(({ tab, state }) => ({ tab, state }));
+      const status = client.connected ? await client.request('status', null) : undefined;
+      const isOurs = ({ scope }: { scope: string }): boolean => scopes.some((one) => one === scope);
+      return {
+        leases: status?.leases.filter(isOurs).map(({ tab, state }) => ({ tab, state })) ?? [],
+        pause: status?.pauses.find(isOurs)?.why ?? null,
+      };
     },
     watchable: (payload) => client.request('view.tabs', OfConversation.parse(payload), { start: false }),
     liveView: (payload) =>
       client.request('view.address', OfConversation.extend({ embedder: z.string() }).parse(payload), { start: false }),
-    stop(payload) {
-      const conversation = conversationNamed(conversations.rootOf(OfConversation.parse(payload).conversation));
-      return client.request('conversation.event', { conversation, type: 'person.stopped' });
-    },
+    stop: (payload) => tell(payload, 'person.stopped'),
+    resume: (payload) => tell(payload, 'person.resumed'),
     async screenshot(payload) {
       const attachment = Attachment.parse(payload);
       const image = await context.get('attachments')?.readImage(attachment);

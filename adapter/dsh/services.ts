@@ -90,6 +90,7 @@ export interface Services {
   profileContext: { home: string };
   workingDirectory: { get(session: Session): string };
   sandboxPolicy: { resolve(subject: { session: Session }): { mode: string } };
+  sessionTitle: { get(session: Session): { title: string } | undefined };
   settings: { register?(namespace: string, schema: unknown, options: { base: object }): SettingsScope };
   skills: { register(skill: { name: string; description: string; content: string; source: 'bundled' }): Dispose };
   systemPrompt: { section(section: { name: string; order: number; text(): string }): Dispose };

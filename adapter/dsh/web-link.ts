@@ -1,6 +1,6 @@
 // What the plugin's two halves say to each other. The web half imports nothing else from the server's side.
 import type { Language, Wording } from '../../runtime/common/languages.ts';
-import type { AccessMode } from '../../runtime/protocol/client-link.ts';
+import type { AccessMode, Pause } from '../../runtime/protocol/client-link.ts';
 import type { Yes } from '../../runtime/protocol/question.ts';
 import type { Switches } from './switches.ts';
 
@@ -89,12 +89,14 @@ export interface Endpoints {
   window(payload: WindowReport): null;
   closed(payload: { window: string }): null;
   /** Ids only. The header finds their titles in the conversation itself. */
-  held(payload: { conversation: string }): { tab: string; state: string }[];
+  held(payload: { conversation: string }): { leases: { tab: string; state: string }[]; pause: Pause | null };
   /** Ids only: the conversation's tabs in the agent's own browser, and how many leases it has anywhere. */
   watchable(payload: { conversation: string }): { own: string[]; leases: number };
   /** The address of the conversation's live view, which only `embedder` may frame. */
   liveView(payload: { conversation: string; embedder: string }): string;
   stop(payload: { conversation: string }): null;
+  /** Lifts a Stop, and gives back the tabs that the person took. */
+  resume(payload: { conversation: string }): null;
   /** A data URL, for whoever has the attachment's content hash from the conversation. */
   screenshot(payload: Attachment): string;
 }

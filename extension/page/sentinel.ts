@@ -56,8 +56,8 @@ function start(): Sentinel {
   }
 
   function onInput(event: Event): void {
-    // The second click of a double-click on Resume must not take the tab back.
-    if (!event.isTrusted || globalThis.reinsPresence?.overlay?.take(event) === 'second click') return;
+    // Neither a press on Stop nor the second click of a double-click on Resume is a takeover.
+    if (!event.isTrusted || globalThis.reinsPresence?.overlay?.take(event)) return;
     const { type, key, twist } = event as KeyboardEvent & PointerEvent;
     const kind = twist === POINTER_MARK && type === 'pointerdown' ? undefined : REPORTED[type];
     if (!port) {

@@ -19,6 +19,9 @@ const FLAGS = [
   '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup',
 ];
 
+/** Nobody sees the debugger's bar there, and as it slid in or out it would undo a live view's size. */
+const HEADLESS_FLAGS = ['--silent-debugger-extension-api'];
+
 /** Whether a live process holds the profile. Chrome's lock is a link to "host-pid"; Windows has none to read. */
 function isHeld(profile: string): boolean {
   try {
@@ -38,5 +41,6 @@ export async function launchOwn(home: string, { window, name }: Launch): Promise
   rmSync(join(profile, 'Default', 'Sessions'), { recursive: true, force: true });
   const { REINS_VAULT_PASSPHRASE: _, ...inherited } = process.env;
   const env = { ...inherited, ...registerForLaunch(home, profile), REINS_OWN_LAUNCH: name };
-  return launchBrowser({ profile, extension: placeExtension(home), headless: !window, args: FLAGS, env });
+  const args = window ? FLAGS : [...FLAGS, ...HEADLESS_FLAGS];
+  return launchBrowser({ profile, extension: placeExtension(home), headless: !window, args, env });
 }

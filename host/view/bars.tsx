@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
+import { focusStatus } from './focus.ts';
 import type { Link } from './link.ts';
 import { words } from './view-text.ts';
 
@@ -8,30 +9,70 @@ const ICONS = {
   forward: 'M3 8h10M8.5 3.5 13 8l-4.5 4.5',
   reload: 'M13 8a5 5 0 1 1-1.5-3.5L13 6m0-3.5V6H9.5',
   newTab: 'M8 3v10M3 8h10',
+  close: 'm4.5 4.5 7 7m0-7-7 7',
 };
 
-function IconButton(props: { icon: keyof typeof ICONS; enabled?: boolean; onClick(): void }): JSX.Element {
-  const label = words[props.icon];
+interface IconProps {
+  icon: keyof typeof ICONS;
+  label?: string;
+  enabled?: boolean;
+  onClick(): void;
+}
+
+function IconButton({ icon, label = words[icon], enabled, onClick }: IconProps): JSX.Element {
   return (
-    <button
-      type="button"
-      class="icon"
-      title={label}
-      aria-label={label}
-      disabled={!props.enabled}
-      onClick={props.onClick}
-    >
+    <button type="button" class={`icon ${icon}`} title={label} aria-label={label} disabled={!enabled} onClick={onClick}>
       <svg viewBox="0 0 16 16" aria-hidden="true">
-        <path d={ICONS[props.icon]} />
+        <path d={ICONS[icon]} />
       </svg>
     </button>
   );
 }
 
-export function Toolbar({ link }: { link: Link }): JSX.Element {
+function Tabs({ link, onNewTab }: { link: Link; onNewTab(): void }): JSX.Element {
   const { shown, tabs = [] } = link.state ?? {};
-  /** What the person is typing, and whether it is for a new tab. */
-  const [draft, setDraft] = useState<{ text: string; newTab: boolean }>();
+  return (
+    <nav aria-label={words.tabs}>
+      {tabs.map(({ tab, title, closable }) => (
+        <div class="tab" key={tab}>
+          <button
+            type="button"
+            title={title}
+            aria-current={tab === shown?.tab}
+            onClick={() => link.request('pick', { tab })}
+          >
+            {title}
+          </button>
+          {closable && (
+            <IconButton
+              icon="close"
+              label={words.closeTab(title)}
+              enabled={!link.lost}
+              onClick={() => link.request('close', { tab })}
+            />
+          )}
+        </div>
+      ))}
+      <IconButton icon="newTab" enabled={!link.lost} onClick={onNewTab} />
+    </nav>
+  );
+}
+
+/** Why the person's last request came to nothing. It lies over the page, so the status stays in sight. */
+function Fault({ link }: { link: Link }): JSX.Element {
+  return (
+    <div class="fault">
+      <p role="alert">{link.fault}</p>
+      <IconButton icon="close" enabled onClick={() => link.update({ fault: '' })} />
+    </div>
+  );
+}
+
+export function Toolbar({ link }: { link: Link }): JSX.Element {
+  const shown = link.state?.shown;
+  const [draft, setDraft] = useState<string>();
+  /** While the person is in the address bar: the tab that it showed as they came, or none for a new one. */
+  const target = useRef<{ tab?: string } | undefined>(undefined);
   const field = useRef<HTMLInputElement>(null);
   const open = shown && shown.control !== 'closed' && !link.lost ? shown : undefined;
   const go = (kind: 'back' | 'forward' | 'reload') => () =>
@@ -40,32 +81,36 @@ export function Toolbar({ link }: { link: Link }): JSX.Element {
   function submit(event: Event): void {
     event.preventDefault();
     const url = field.current?.value ?? '';
-    if (open && !draft?.newTab) link.request('input', { tab: open.tab, input: { kind: 'address', url } });
+    // If its tab has gone meanwhile, the address gets a new one, never the one that has taken its place.
+    if (open && open.tab === (target.current ?? open).tab)
+      link.request('input', { tab: open.tab, input: { kind: 'address', url } });
     else link.request('open', { url });
-    field.current?.blur();
+    focusStatus();
+  }
+
+  function startDraft(): void {
+    if (draft === undefined) field.current?.select();
+    target.current ??= { tab: open?.tab };
+    link.stay(target.current.tab ?? shown?.tab ?? null);
+  }
+
+  function endDraft(): void {
+    link.stay(null);
+    // The person may have gone to another window for the rest of the address.
+    if (document.activeElement === field.current && draft !== undefined) return;
+    target.current = undefined;
+    setDraft(undefined);
   }
 
   function startNewTab(): void {
-    setDraft({ text: '', newTab: true });
+    target.current = {};
     field.current?.focus();
+    setDraft('');
   }
 
   return (
     <header>
-      <nav aria-label={words.tabs}>
-        {tabs.map(({ tab, title }) => (
-          <button
-            type="button"
-            key={tab}
-            title={title}
-            aria-current={tab === shown?.tab}
-            onClick={() => link.request('pick', { tab })}
-          >
-            {title}
-          </button>
-        ))}
-        <IconButton icon="newTab" enabled={!link.lost} onClick={startNewTab} />
-      </nav>
+      <Tabs link={link} onNewTab={startNewTab} />
       <form onSubmit={submit}>
         <IconButton icon="back" enabled={open?.surround.canGoBack} onClick={go('back')} />
         <IconButton icon="forward" enabled={open?.surround.canGoForward} onClick={go('forward')} />
@@ -75,26 +120,32 @@ export function Toolbar({ link }: { link: Link }): JSX.Element {
           aria-label={words.address}
           placeholder={words.typeAddress}
           spellcheck={false}
-          value={draft?.text ?? shown?.surround.url ?? ''}
-          onFocus={({ currentTarget }) => currentTarget.select()}
-          onInput={({ currentTarget }) => setDraft({ text: currentTarget.value, newTab: draft?.newTab ?? false })}
-          onBlur={() => setDraft(undefined)}
+          value={draft ?? shown?.surround.url ?? ''}
+          onFocus={startDraft}
+          onInput={({ currentTarget }) => setDraft(currentTarget.value)}
+          onKeyDown={({ key, isComposing }) => key === 'Escape' && !isComposing && focusStatus()}
+          onBlur={endDraft}
         />
       </form>
+      {link.fault && <Fault link={link} />}
     </header>
   );
 }
 
-function statusOf({ state, lost, fault }: Link): string {
+function statusOf({ state, lost }: Link): string {
   if (lost) return words.lost;
-  if (fault || !state) return fault;
-  if (state.stopped && state.shown?.control !== 'agent') return words.stopped;
-  return state.shown ? words.control[state.shown.control] : words.noTab;
+  if (!state) return '';
+  const control = state.shown?.control;
+  if (control === 'agent' || control === 'person') return words.control[control];
+  if (state.stopped) return words.stopped;
+  if (state.worksElsewhere) return words.worksElsewhere;
+  if (state.awaitsMessage) return words.awaitsMessage;
+  return control ? words.control[control] : words.noTab;
 }
 
 /** Who has the tab, and what the person can do about it. Its height is fixed, so the page is not laid out anew. */
 export function StatusBar({ link }: { link: Link }): JSX.Element {
-  const { shown, stopped } = (!link.lost && link.state) || {};
+  const { shown, stopped, stoppable } = (!link.lost && link.state) || {};
   const status = statusOf(link);
   const command = (name: 'continue' | 'stop' | 'allow'): JSX.Element => (
     <button
@@ -108,8 +159,9 @@ export function StatusBar({ link }: { link: Link }): JSX.Element {
     </button>
   );
   return (
-    <footer data-control={link.fault || link.lost ? 'fault' : shown?.control}>
-      <p role="status" title={status}>
+    <footer data-control={link.lost || status === words.stopped ? 'halted' : shown?.control}>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and the keyboard leaves the page by it. */}
+      <p role="status" title={status} tabIndex={0}>
         {status}
       </p>
       {shown?.control === 'closed' && (
@@ -119,7 +171,7 @@ export function StatusBar({ link }: { link: Link }): JSX.Element {
       )}
       {shown?.control === 'person' && command('continue')}
       {stopped && command('allow')}
-      {(shown?.control === 'agent' || shown?.control === 'person') && command('stop')}
+      {stoppable && command('stop')}
     </footer>
   );
 }

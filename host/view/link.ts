@@ -1,6 +1,6 @@
 import { logUnless } from '../../runtime/common/log.ts';
 import { type ParamsOf, Peer } from '../../runtime/common/peer.ts';
-import type { Picture, Size, ViewInput } from '../../runtime/common/view-data.ts';
+import type { InputResult, Picture, Size, ViewInput } from '../../runtime/common/view-data.ts';
 import type { Answer, Question } from '../../runtime/protocol/question.ts';
 import { brokerForViewer, type ViewState, viewerForBroker } from '../../runtime/protocol/view-link.ts';
 
@@ -20,6 +20,10 @@ export class Link {
   /** Why the person's last request came to nothing. */
   fault = '';
   lost = false;
+  /** The person has entered the page, so their Tab key is its own. */
+  inPage = false;
+  /** The picture is shown at its own size, even if it then needs scrolling. */
+  zoomed = false;
   onChange = (): void => {};
   readonly canvas = document.createElement('canvas');
   readonly #peer: Peer<typeof brokerForViewer, typeof viewerForBroker>;
@@ -32,7 +36,7 @@ export class Link {
       remote: brokerForViewer,
       served: viewerForBroker,
       handlers: {
-        state: (state) => this.update({ state, ...(state.shown?.control !== 'agent' && { pointer: undefined }) }),
+        state: (state) => this.#receive(state),
         pointer: (pointer) => this.update({ pointer }),
         picture: (picture) => this.#draw(picture),
         ask: (asking, withdrawn) => this.#ask(asking, withdrawn),
@@ -45,7 +49,7 @@ export class Link {
     });
   }
 
-  update(change: Partial<Pick<Link, 'state' | 'drawn' | 'pointer' | 'questions' | 'fault' | 'lost'>>): void {
+  update(change: Partial<Pick<Link, Shown>>): void {
     Object.assign(this, change);
     this.onChange();
   }
@@ -54,12 +58,16 @@ export class Link {
     this.#peer.notify('watch', size);
   }
 
+  stay(tab: string | null): void {
+    this.#peer.notify('stay', tab);
+  }
+
   /** Input goes to the tab in the picture, which for a moment may not be the one that the broker has moved on to. */
-  input(input: ViewInput): void {
-    if (this.drawn)
-      this.#peer
-        .call('input', { tab: this.drawn.tab, input })
-        .catch(logUnless(['pageGone', 'refused', 'disconnected'], 'pass on the input'));
+  async input(input: ViewInput): Promise<InputResult | undefined> {
+    if (!this.drawn) return undefined;
+    return this.#peer
+      .call('input', { tab: this.drawn.tab, input })
+      .catch(logUnless(['pageGone', 'refused', 'disconnected'], 'pass on the input'));
   }
 
   /** A request whose failure the person is told of. */
@@ -67,6 +75,15 @@ export class Link {
     this.update({ fault: '' });
     this.#peer.call(method, params).catch((error: Error) => this.update({ fault: error.message }));
   };
+
+  #receive(state: ViewState): void {
+    const before = this.state?.shown;
+    const { shown } = state;
+    // A fault is about the page at which it came.
+    if (shown?.tab !== before?.tab || shown?.surround.url !== before?.surround.url) this.fault = '';
+    if (shown?.control !== 'agent') this.pointer = undefined;
+    this.update({ state });
+  }
 
   async #draw({ jpeg, ...drawn }: Picture & { tab: string }): Promise<null> {
     const image = new Image();
@@ -94,5 +111,6 @@ export class Link {
   }
 }
 
+type Shown = 'state' | 'drawn' | 'pointer' | 'questions' | 'fault' | 'lost' | 'inPage' | 'zoomed';
 type Methods = typeof brokerForViewer;
 type Request = { [Name in keyof Methods]: [method: Name, params: ParamsOf<Methods[Name]>] }[keyof Methods];

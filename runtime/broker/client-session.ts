@@ -23,7 +23,7 @@ export interface Remote {
 
 /** Serves one client: its tool calls, and what it knows about its conversations. */
 export function serveClient(parts: Parts, channel: Channel, remote?: Remote): Session {
-  const { system, scopes, browsers, profiles, managed, policy, popups, companions, options } = parts;
+  const { system, scopes, pauses, browsers, profiles, managed, policy, popups, companions, options } = parts;
   const conversations = new Map<Address<'scope'>, Conversation>();
   /** The conversation in view, once this client has said that it has a view at all. */
   let shown: { name: string | null } | undefined;
@@ -42,11 +42,21 @@ export function serveClient(parts: Parts, channel: Channel, remote?: Remote): Se
 
   function enter(conversation: Conversation): Scope {
     const scope = scopes.enter(conversation);
+    if (conversation.title) scope.label = `${conversation.label} “${conversation.title}”`;
     const known = conversations.has(scope.address);
     conversations.set(scope.address, conversation);
     if (!known || shown) applyView();
     system.send(scope.address, { type: 'turn.started' }, 'adapter');
     return scope;
+  }
+
+  /** Lifts a Stop, and gives back each tab that the person has taken from the conversation or its subagents. */
+  function resume(address: Address<'scope'>): void {
+    for (const [member, { context }] of scopes.familyOf(address)) {
+      const taken = context.leases.filter((lease) => parts.tabs.leases.get(lease)?.isWithPerson);
+      system.send(member, { type: 'person.allowed' }, 'adapter');
+      for (const lease of taken) system.send(member, { type: 'person.resumed', lease }, 'adapter');
+    }
   }
 
   const handlers: ClientHandlers = {
@@ -87,6 +97,7 @@ export function serveClient(parts: Parts, channel: Channel, remote?: Remote): Se
       const address = scopeAddress(conversation);
       if (type === 'person.stopped') scopes.stop([address], 'conversation', 'adapter');
       else if (type === 'person.messaged') scopes.messaged(conversation);
+      else if (type === 'person.resumed') resume(address);
       else if (type === 'scope.ended') scopes.end(address);
       else system.send(address, { type }, 'adapter');
       await browsers.tabsClosed;
@@ -123,6 +134,7 @@ export function serveClient(parts: Parts, channel: Channel, remote?: Remote): Se
         scope: context.scope,
         state: typeof value === 'string' ? value : 'claiming',
       })),
+      pauses: pauses.conversations,
     }),
     stop: () => {
       const holders = system.all('lease').map(([, { context }]) => context.scope);

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { ActorSystem } from '../actors/actor-system.ts';
 import { Numbering } from '../actors/numbering.ts';
+import { Pauses } from '../actors/pauses.ts';
 import { Scopes } from '../actors/scopes.ts';
 import { Browsers } from '../browsers/browsers.ts';
 import { Views } from '../browsers/live-view/views.ts';
@@ -50,12 +51,13 @@ export function buildParts(options: BrokerOptions) {
   const system = new ActorSystem(journal, recovery.recovered);
   const numbering = new Numbering(home);
   const scopes = new Scopes(system, numbering, stops);
+  const pauses = new Pauses(system, scopes);
   const grants = new Grants(system);
 
   const leases = new Leases();
   const person = new PersonBrowser({ home, system, numbering, leases });
   const managed = new ManagedProcess({ home, launcher, system, numbering });
-  const views = new Views(viewAssets, { system, scopes, leases, managed, policy });
+  const views = new Views(viewAssets, { system, scopes, pauses, leases, managed, policy });
   const { profiles } = person;
 
   return {
@@ -65,6 +67,7 @@ export function buildParts(options: BrokerOptions) {
     stops,
     system,
     scopes,
+    pauses,
     policy,
     grants,
     questions: new Questions(system),
@@ -83,7 +86,7 @@ export function buildParts(options: BrokerOptions) {
     }),
     tabs: { numbering, leases, claims: new Claims(system, leases), actions: new Actions(system) },
     providers: new Router(policy),
-    popups: new Popups({ system, scopes, policy, grants, numbering, profiles, leases, routines }),
+    popups: new Popups({ system, scopes, pauses, policy, grants, numbering, profiles, leases, routines }),
     companions: new Companions(profiles),
   };
 }

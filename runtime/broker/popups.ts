@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { chartOf } from '../../machines/charts.ts';
 import type { ActorSystem, Address, Snapshot } from '../actors/actor-system.ts';
 import type { Numbering } from '../actors/numbering.ts';
+import type { Pauses } from '../actors/pauses.ts';
 import type { Scopes } from '../actors/scopes.ts';
 import type { Profiles } from '../browsers/person/profiles.ts';
 import type { Connection } from '../browsers/shared/browser.ts';
@@ -17,6 +18,7 @@ import { PopupRoutines } from './popup-routines.ts';
 interface Parts {
   system: ActorSystem;
   scopes: Scopes;
+  pauses: Pauses;
   policy: Policy;
   grants: Grants;
   numbering: Numbering;
@@ -49,25 +51,26 @@ export class Popups {
 
   /** Sends what has changed. */
   publish(): void {
-    const { system, policy, grants, numbering, profiles, scopes } = this.#parts;
+    const { system, policy, grants, numbering, profiles } = this.#parts;
     const live = system.all('scope');
-    const stopped = live
-      .filter(
-        ([scope, snapshot]) => snapshot.matches({ live: { control: 'stopped' } }) && scopes.rootOf(scope) === scope,
-      )
-      .map(([scope, { context }]) => ({ scope, label: context.label }));
     const opened = live.flatMap(([, { context }]) => context.opened.flatMap((tab) => numbering.placeOf(tab) ?? []));
     const { chosen } = policy;
     const sites = new Map<string, Overview['grants'][number]>();
     for (const { scope, origin, lasts, covers } of grants.all) {
       // Taking this one back would change nothing. The site's own row does that.
       if (covers.includes('steps') && isListed(origin, chosen.alwaysOrigins)) continue;
-      const label = system.get(scope as Address<'scope'>)?.context.label ?? '';
+      const label = this.#labelOf(scope);
       if (lasts === 'conversation') sites.set(`${scope} ${origin}`, { scope, origin, label });
     }
     for (const browser of profiles.all) {
       const agentTabs = opened.filter(({ session }) => session === browser.session).map(({ chromeTab }) => chromeTab);
-      const overview = { ...chosen, stopped, agentTabs, grants: [...sites.values()], routines: this.#routines.all };
+      const overview = {
+        ...chosen,
+        pauses: this.#pausesIn(browser),
+        agentTabs,
+        grants: [...sites.values()],
+        routines: this.#routines.all,
+      };
       if (isDeepStrictEqual(overview, this.#told.get(browser))) continue;
       this.#told.set(browser, overview);
       browser.peer.notify('person.overview', overview);
@@ -133,6 +136,19 @@ export class Popups {
     }, STEP_MS).unref();
   }
 
+  #labelOf(scope: string): string {
+    const { system, scopes } = this.#parts;
+    return scopes.get(scope)?.label ?? system.get(scope as Address<'scope'>)?.context.label ?? '';
+  }
+
+  #pausesIn({ session }: Connection): Overview['pauses'] {
+    const { pauses, numbering } = this.#parts;
+    return pauses.conversations.map(({ scope, why, tabs }) => {
+      const places = tabs.flatMap((tab) => numbering.placeOf(tab) ?? []).filter((place) => place.session === session);
+      return { scope, why, label: this.#labelOf(scope), chromeTabs: places.map(({ chromeTab }) => chromeTab) };
+    });
+  }
+
   #connectionOf(tab: string): Connection | undefined {
     const { leases, numbering, profiles } = this.#parts;
     const session = numbering.placeOf(tab)?.session;
@@ -140,9 +156,9 @@ export class Popups {
   }
 
   #report({ value, context: { scope, tab, kind, target, page } }: Snapshot<'action'>): void {
-    const { scopes, leases } = this.#parts;
+    const { leases } = this.#parts;
     const connection = this.#connectionOf(tab);
-    const label = scopes.get(scope)?.label ?? '';
+    const label = this.#labelOf(scope);
     const arrivedAt = kind === 'navigate' && value === 'verified' && URL.parse(leases.onTab(tab)?.url ?? '')?.host;
     const step = {
       at: Date.now(),

@@ -3,7 +3,9 @@ import * as z from 'zod';
 import { macCommands } from './key-events.ts';
 import { MODIFIER_BITS } from './keys.ts';
 import { logUnless } from './log.ts';
-import { PageControls, type Picture, type ViewInput } from './view-data.ts';
+import type { PageSession } from './page-session.ts';
+import { type PickerAnswer, Pickers } from './pickers.ts';
+import { type InputResult, NO_CONTROLS, PageControls, type Picture, takesOver, type ViewInput } from './view-data.ts';
 
 const QUALITY = 70;
 const MAX_PIXELS = 1600;
@@ -14,13 +16,11 @@ const Frame = z.object({
   sessionId: z.number(),
   metadata: z.object({ deviceWidth: z.number(), deviceHeight: z.number() }),
 });
+const Truth = z.object({ result: z.object({ value: z.boolean().default(false) }) });
+const Navigated = z.object({ frame: z.object({ parentId: z.string().optional() }) });
 const History = z.object({ currentIndex: z.number(), entries: z.array(z.object({ id: z.number(), url: z.string() })) });
 
-/** A DevTools session on one page. */
-export interface PageSession {
-  send(method: string, params?: object): Promise<unknown>;
-  on(event: string, listener: (params: unknown) => void): () => void;
-}
+type PageInput = Exclude<ViewInput, PickerAnswer | { kind: 'dismiss' }>;
 
 export interface ScreenListener {
   picture(picture: Picture): void;
@@ -51,14 +51,18 @@ function commandsFor(modifiers: number, code: string): string[] {
 }
 
 export class Screen {
+  readonly pickers: Pickers;
   readonly #page: PageSession;
   readonly #listener: ScreenListener;
   readonly #listening: Array<() => void>;
-  #surround: PageControls = { url: '', canGoBack: false, canGoForward: false, dialog: null };
+  #surround = NO_CONTROLS;
+  /** Since the screencast last started: how many pictures have come, and how many had by the last `catchUp`. */
+  #pictures = { now: 0, before: -1 };
 
   constructor(page: PageSession, listener: ScreenListener) {
     this.#page = page;
     this.#listener = listener;
+    this.pickers = new Pickers(page, (picker) => this.#tell({ picker }));
     const moved = (): void => void this.#readHistory().catch(logUnless('pageGone', "read the tab's history"));
     this.#listening = [
       page.on('Page.screencastFrame', (frame) => this.#receive(Frame.parse(frame))),
@@ -66,13 +70,29 @@ export class Screen {
         this.#tell({ dialog: PageControls.shape.dialog.parse(dialog) }),
       ),
       page.on('Page.javascriptDialogClosed', () => this.#tell({ dialog: null })),
+      page.on(
+        'Page.frameNavigated',
+        (navigated) => Navigated.parse(navigated).frame.parentId ?? this.pickers.dismiss(),
+      ),
       ...['frameNavigated', 'navigatedWithinDocument', 'loadEventFired'].map((name) => page.on(`Page.${name}`, moved)),
     ];
   }
 
   async start(): Promise<void> {
+    this.#pictures = { now: 0, before: -1 };
     const format = { format: 'jpeg', quality: QUALITY, maxWidth: MAX_PIXELS, maxHeight: MAX_PIXELS };
     await Promise.all([this.#page.send('Page.startScreencast', format), this.#readHistory()]);
+  }
+
+  /**
+   * Call this now and then. Chrome drops pictures that come in a burst, and a still page sends no more, so once a burst
+   * is over, or if nothing has come at all, this asks for one afresh.
+   */
+  async catchUp(): Promise<void> {
+    const { now, before } = this.#pictures;
+    this.#pictures.before = now;
+    if (now !== before || now === 1 || this.#surround.dialog) return;
+    await Promise.all([this.#page.send('Page.stopScreencast'), this.start()]);
   }
 
   /** Stops listening. The session's owner ends the screencast, or starts its own again. */
@@ -80,11 +100,25 @@ export class Screen {
     for (const stopListening of this.#listening) stopListening();
   }
 
-  async perform(input: ViewInput): Promise<void> {
-    await this.#page.send(...(await this.#commandFor(input)));
+  async perform(input: ViewInput): Promise<InputResult> {
+    if (input.kind === 'option' || input.kind === 'files') await this.pickers.answer(input);
+    else if (input.kind === 'dismiss') this.pickers.dismiss();
+    else await this.#dispatch(input);
+    return { leftPage: input.kind === 'keydown' && input.key === 'Tab' && (await this.#hasNoFocus()) };
   }
 
-  async #commandFor(input: ViewInput): Promise<[string, object]> {
+  async #dispatch(input: PageInput): Promise<void> {
+    if (takesOver(input)) this.pickers.dismiss();
+    await this.#page.send(...(await this.#commandFor(input)));
+    await this.pickers.lookAfter(input).catch(logUnless('pageGone', 'look for an open list'));
+  }
+
+  async #hasNoFocus(): Promise<boolean> {
+    const expression = 'document.activeElement === document.body && !document.body.isContentEditable';
+    return Truth.parse(await this.#page.send('Runtime.evaluate', { expression })).result.value;
+  }
+
+  async #commandFor(input: PageInput): Promise<[string, object]> {
     switch (input.kind) {
       case 'press':
       case 'release':
@@ -127,6 +161,7 @@ export class Screen {
   #receive({ data, sessionId, metadata }: z.infer<typeof Frame>): void {
     // At once: Chrome drops frames while it waits, and the one dropped might be the page's last.
     this.#page.send('Page.screencastFrameAck', { sessionId }).catch(logUnless('pageGone', 'acknowledge a picture'));
+    this.#pictures.now++;
     this.#listener.picture({ jpeg: data, width: metadata.deviceWidth, height: metadata.deviceHeight });
   }
 

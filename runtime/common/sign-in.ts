@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { SiteStorage } from './site-storage.ts';
 
 /** A cookie as DevTools gives it and takes it back. `expires` is -1 for one that lasts the session. */
 export const Cookie = z.object({
@@ -16,8 +17,8 @@ export const Cookie = z.object({
 });
 export type Cookie = z.infer<typeof Cookie>;
 
-/** A site's cookies, and the local storage of one of its origins. */
-export const Credentials = z.object({ cookies: z.array(Cookie), storage: z.array(z.tuple([z.string(), z.string()])) });
+/** A site's cookies, and what one of its origins has stored. */
+export const Credentials = SiteStorage.extend({ cookies: z.array(Cookie) });
 export type Credentials = z.infer<typeof Credentials>;
 
 /** Whether a host, or a cookie's domain, is the site or lies under it. */

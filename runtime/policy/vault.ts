@@ -10,7 +10,7 @@ import { Credentials } from '../common/sign-in.ts';
 import { readKey, storeKey } from './keychain.ts';
 import { SecretLabel, StoredSecret } from './secrets/stored.ts';
 
-/** Format 1 holds sign-ins alone, and is still written while there are no secrets. */
+/** Format 1 holds sign-ins alone, and is still written while there are no secrets or databases, which it would lose. */
 const FORMAT = 2;
 /** Long enough for another process's keychain prompt. */
 const LOCK_RETRIES = { retries: 280, factor: 1, minTimeout: 250 };
@@ -181,7 +181,7 @@ export class Vault {
 
   async #write({ header: { lock, id, check }, key, signIns, secrets }: Opened): Promise<void> {
     const header: Header =
-      secrets.length > 0
+      secrets.length > 0 || signIns.some(({ indexedDb }) => indexedDb?.databases.length)
         ? { version: FORMAT, lock, id, check, secrets: secrets.map((secret) => SecretLabel.parse(secret)) }
         : { version: 1, lock, id, check };
     const contents = header.version === 1 ? signIns : { signIns, secrets };

@@ -19,6 +19,8 @@ export const Conversation = z.object({
   name: z.string().min(1).max(200),
   /** What the person is shown, such as the client's name. */
   label: z.string().max(200),
+  /** Tells it from the client's other conversations. It comes from the person's words, so it is never journaled. */
+  title: z.string().max(200).optional(),
   /** For a subagent, the name of the conversation that started it. */
   parent: z.string().max(200).optional(),
   /** It is one command's, and is over when that command's link closes. */
@@ -45,6 +47,10 @@ export const CallerPolicy = z.object({
 });
 export type CallerPolicy = z.infer<typeof CallerPolicy>;
 
+/** `awaitsMessage`: the person has let the agent go on, but its turn is over or it is out of view. */
+export const Pause = z.enum(['stopped', 'awaitsMessage']);
+export type Pause = z.infer<typeof Pause>;
+
 export const Status = z.object({
   version: z.string(),
   pid: z.number(),
@@ -65,6 +71,7 @@ export const Status = z.object({
   /** Extensions that were turned away at the handshake, each with the fix. */
   rejected: z.array(z.string()),
   leases: z.array(z.object({ tab: z.string(), scope: z.string(), state: z.string() })),
+  pauses: z.array(z.object({ scope: z.string(), why: Pause })).default([]),
 });
 export type Status = z.infer<typeof Status>;
 
@@ -96,7 +103,14 @@ export const brokerForClient = {
   'conversation.event': {
     params: z.object({
       conversation: Conversation,
-      type: z.enum(['turn.started', 'turn.ended', 'person.messaged', 'person.stopped', 'scope.ended']),
+      type: z.enum([
+        'turn.started',
+        'turn.ended',
+        'person.messaged',
+        'person.stopped',
+        'person.resumed',
+        'scope.ended',
+      ]),
     }),
     result: nothing,
   },

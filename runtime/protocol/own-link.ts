@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Methods } from '../common/peer.ts';
 import { Credentials } from '../common/sign-in.ts';
-import { PageControls, Picture, ViewInput } from '../common/view-data.ts';
+import { InputResult, PageControls, Picture, ViewInput } from '../common/view-data.ts';
 
 const nothing = z.null();
 const lease = z.string();
@@ -18,7 +18,7 @@ export const ownWorkerMethods = {
   /** Streams a leased tab until `view.stop`, or the end of the lease. */
   'view.start': { params: z.object({ lease }), result: nothing },
   /** Refused unless the person has the tab. */
-  'view.input': { params: z.object({ lease, input: ViewInput }), result: nothing },
+  'view.input': { params: z.object({ lease, input: ViewInput }), result: InputResult },
   'view.stop': { params: z.object({ lease }) },
   /** The worker asks the person first, and gives `null` for their no. */
   'signIn.copy': {

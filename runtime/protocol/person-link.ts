@@ -1,7 +1,7 @@
 // What the person sees of the broker in the extension, and what they can tell it there.
 import * as z from 'zod';
 import type { Methods } from '../common/peer.ts';
-import { AccessMode } from './client-link.ts';
+import { AccessMode, Pause } from './client-link.ts';
 
 const RecentStep = z.object({
   at: z.number(),
@@ -32,8 +32,8 @@ export const Overview = z.object({
   alwaysOrigins: z.array(z.string()),
   /** The sites that a conversation may use, with no question for ordinary steps, for as long as it lasts. */
   grants: z.array(z.object({ scope: z.string(), label: z.string(), origin: z.string() })),
-  /** The conversations that a Stop holds back. */
-  stopped: z.array(z.object({ scope: z.string(), label: z.string() })),
+  /** The conversations that wait for the person, each with the tabs of this browser that it was using. */
+  pauses: z.array(z.object({ scope: z.string(), label: z.string(), why: Pause, chromeTabs: z.array(z.number()) })),
   /** This browser's tabs that an agent opened, and that will close with its turn. */
   agentTabs: z.array(z.number()),
   routines: z.array(RoutineInPopup),

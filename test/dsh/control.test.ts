@@ -127,7 +127,7 @@ describe('nothing stays held', () => {
     const { page, turn } = await alphaHolds();
     await expect.poll(() => textOf(ui, '.reins-held')).toContain('Using Pad');
 
-    await ui.click('.reins-held button');
+    await ui.click('.reins-held [data-order=stop]');
 
     await expect.poll(leases).toEqual([]);
     expect(await turn.act(click)).toMatch(/^refused REVOKED/);

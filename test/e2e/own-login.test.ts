@@ -84,6 +84,58 @@ test("import copies one site's sign-in from the person's browser, once they conf
   expect((await openOwn(stack.agent, pages[1].url())).observation).not.toContain('bystander');
 });
 
+/** Signs in as `?user`, in IndexedDB alone, and says what it finds there. It never closes the database. */
+const DATABASE_APP = `<h1></h1><script type="module">
+  const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+  async function open(name) {
+    const opening = indexedDB.open(name, 3);
+    opening.onupgradeneeded = () => {
+      opening.result.createObjectStore('users', { keyPath: 'id', autoIncrement: true }).createIndex('byName', 'name');
+      opening.result.createObjectStore('loose');
+    };
+    const database = await done(opening);
+    return (store) => database.transaction(store, 'readwrite').objectStore(store);
+  }
+  const auth = await open('auth');
+  const name = location.search.slice(1);
+  if (name) {
+    history.replaceState(null, '', location.pathname);
+    const hmac = (extractable) => crypto.subtle.generateKey({ name: 'HMAC', hash: 'SHA-256' }, extractable, ['sign']);
+    const [key, locked] = [await hmac(true), await hmac(false)];
+    const token = new TextEncoder().encode('t0ken-' + name);
+    await done(auth('users').clear());
+    await done(auth('users').put({ name, token, key, at: new Date(5), roles: new Map([['a', [1n, NaN]]]), photo: new Blob(['png']) }));
+    await done(auth('loose').put(undefined, [name, 1]));
+    await done((await open('locked'))('loose').put(locked, 'key'));
+  }
+  const [user] = await done(auth('users').index('byName').getAll());
+  const keys = await done(auth('loose').getAllKeys());
+  const facts = user && [user.name, user.token.length, user.key.algorithm.hash.name, +user.at, user.roles.get('a'), await user.photo.text(), keys];
+  document.querySelector('h1').textContent = 'Found ' + (facts?.join(' ') ?? 'nobody');
+</script>`;
+
+test('a sign-in that is kept in IndexedDB is saved, imported and used, and says what it could not copy', async () => {
+  const app = stack.site.page(DATABASE_APP);
+  const finds = (facts) => stack.agent.call('browser_wait', { text: `Found ${facts}` });
+  await openOwn(stack.agent, `${app}?ada`);
+  await finds('ada');
+  expect(await login('save', 'stored')).toMatch(/1 database, without 1 database too large or not exportable\)/);
+  await stack.agent.call('browser_navigate', { to: `${app}?grace` });
+  await finds('grace');
+  await login('use', 'stored');
+  await finds('ada');
+  expect(await stack.agent.observe()).toContain('"Found ada 9 SHA-256 5 1,NaN png ada,1"');
+
+  await (await stack.open(`${app}?linus`)).waitForSelector('::-p-text(Found linus)');
+  const popup = await openPopup(stack);
+  const importing = login('import', 'copied', { url: app });
+  await popup.press('Allow');
+  expect(await importing).toContain('1 database');
+  await login('use', 'copied');
+  await finds('linus');
+  expect(await stack.agent.observe()).toContain('"Found linus 11 SHA-256 5 1,NaN png linus,1"');
+});
+
 test("a client's wrong passphrase opens nothing and changes nothing", async () => {
   const vault = () => readFileSync(join(stack.home, 'vault.json'), 'utf8');
   const before = vault();

@@ -118,7 +118,7 @@ test('it follows the agent to a popup and back, has an address bar, and stays wh
       .fill(typed)
       .then(() => view.page.keyboard.press('Enter'));
   await go('file:///etc/hostname');
-  await expect.poll(view.status).toMatch(/file: page/);
+  await expect.poll(view.fault).toMatch(/file: page/);
   await go(blue.replace('http://', ' '));
   await view.shows(BLUE);
   await view.press('Back');
@@ -156,6 +156,8 @@ test("it shows a leased tab of the person's browser, passes their input, and end
   await view.shows(GREEN);
   expect(told.size[0]).toBeGreaterThan(1000);
 
+  await view.press('Actual size');
+  await expect.poll(() => view.page.$eval('canvas', ({ clientWidth }) => clientWidth)).toBe(told.size[0]);
   await view.click(170, 20);
   await expect.poll(() => told.clicks).toEqual([1, true]);
   expect(await tab.act(click)).toMatch(/^refused INTERRUPTED/);
@@ -185,7 +187,7 @@ test('a viewer that draws nothing gets one picture and delays no action, and one
   expect(await stack.must('stop')).toContain('1 lease');
   expect(stalled.all('picture')).toHaveLength(1);
   expect(stranger.all('picture')).toEqual([]);
-  expect(stranger.all('state').at(-1)).toEqual({ tabs: [], shown: null, stopped: false });
+  expect(stranger.all('state').at(-1)).toMatchObject({ tabs: [], shown: null, stoppable: false });
   expect((await stack.cli('browser', 'rest')).stderr).toContain('watched');
 
   for (const { socket } of [stalled, stranger]) socket.close();

@@ -18,6 +18,20 @@ export async function pressInNotice(stack, page, name) {
   await stack.person.click(page, named('button', name));
 }
 
+/** Real clicks, with time between them for the first to take effect. A last move shows when both have arrived. */
+export async function doubleClick(stack, page, selector) {
+  const button = await page.waitForSelector(selector);
+  await until('the button to take a press', () => button.evaluate(({ disabled }) => !disabled));
+  await stack.person.pointAt(page, selector);
+  const frame = page.frames().at(-1);
+  await stack.person.xdotool('click', '--repeat', 2, '--delay', 150, 1);
+  await frame.evaluate(() => addEventListener('pointermove', () => (window.moved = true), { once: true }));
+  await until('the page to have caught up', async () => {
+    await stack.person.xdotool('mousemove_relative', '--', 1, -30, 'mousemove_relative', '--', -1, 30);
+    return frame.evaluate('window.moved');
+  });
+}
+
 /** The popup, in a tab behind the person's own. */
 export async function openPopup(stack) {
   const page = await stack.browser.popup({ background: true });

@@ -1,26 +1,12 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { outcomesOf, until, useStack } from '../harness/index.ts';
-import { leaseOn, named, openPopup } from './person.ts';
+import { doubleClick, leaseOn, named, openPopup } from './person.ts';
 
 const SITES = ['https://a.test', 'https://b.test', 'https://c.test'];
 const stack = useStack({ settings: { allowedOrigins: SITES } });
 const COUNTING = `<body style="margin: 0; height: 100vh"><script>presses = 0;
   for (const type of ['pointerdown', 'mouseup', 'click']) addEventListener(type, () => presses++, true)</script>`;
 const FRAMED = `<iframe src="{{OTHER_ORIGIN}}/counting" style="position: fixed; inset: 0; width: 100%; height: 100%"></iframe>`;
-
-/** Real clicks, with time between them for the first to take effect. A last move shows when both have arrived. */
-async function doubleClick(page, selector) {
-  const button = await page.waitForSelector(selector);
-  await until('the button to take a press', () => button.evaluate(({ disabled }) => !disabled));
-  await stack.person.pointAt(page, selector);
-  const frame = page.frames().at(-1);
-  await stack.person.xdotool('click', '--repeat', 2, '--delay', 150, 1);
-  await frame.evaluate(() => addEventListener('pointermove', () => (window.moved = true), { once: true }));
-  await until('the page to have caught up', async () => {
-    await stack.person.xdotool('mousemove_relative', '--', 1, -30, 'mousemove_relative', '--', -1, 30);
-    return frame.evaluate('window.moved');
-  });
-}
 
 async function popupForTest() {
   const popup = await openPopup(stack);
@@ -37,9 +23,9 @@ describe('a double-click', () => {
     const popup = await popupForTest();
     const tab = await stack.claim(html);
     await tab.call('browser_handoff', { reason: 'Look' });
-    await doubleClick(tab.page, named('button', 'Continue'));
+    await doubleClick(stack, tab.page, named('button', 'Continue'));
     await expect.poll(() => leaseOn(stack, tab.id)).toMatch(/^held/);
-    await doubleClick(tab.page, named('button', 'Stop'));
+    await doubleClick(stack, tab.page, named('button', 'Stop'));
     await expect.poll(() => leaseOn(stack, tab.id)).toBeUndefined();
     expect(await tab.page.frames().at(-1).evaluate('presses')).toBe(0);
     await popup.press('Allow again');
@@ -50,9 +36,9 @@ describe('a double-click', () => {
     const tab = await stack.claim('<title>Form</title><h1>Form</h1>');
     const popup = await popupForTest();
     await popup.page.bringToFront();
-    await doubleClick(popup.page, '.remove');
+    await doubleClick(stack, popup.page, '.remove');
     await expect.poll(popup.text).not.toContain(SITES[0]);
-    await doubleClick(popup.page, '.tab > button');
+    await doubleClick(stack, popup.page, '.tab > button');
     await expect.poll(popup.text).toContain('Allow again');
     expect(await popup.text()).toContain(SITES[1]);
     expect(await tab.call('browser_tabs', { action: 'claim' })).toMatch(/^refused REVOKED/);

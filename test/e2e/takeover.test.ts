@@ -119,7 +119,8 @@ describe('takeover', () => {
     const tab = await takenOver('<dialog id=ask><input></dialog><script>ask.showModal()</script>');
     // The notice is inert there, and so hidden from a screen reader: its place is taken while the dialog is shut.
     await tab.page.evaluate('ask.close()');
-    await tab.page.waitForSelector(named('button', 'Resume'));
+    const resume = await tab.page.waitForSelector(named('button', 'Resume'));
+    await until('Resume to take a press', () => resume.evaluate(({ disabled }) => !disabled));
     await stack.person.pointAt(tab.page, named('button', 'Resume'));
     await tab.page.evaluate('ask.showModal(); ask.onclick = () => ask.close()');
     await stack.person.xdotool('click', 1);
@@ -169,12 +170,12 @@ test('the extension itself refuses a command whose lease has run out', async () 
 describe('Stop', () => {
   const shortcut = () => stack.person.xdotool('mousemove', 600, 500, 'key', 'alt+shift+s');
 
-  /** The press alone interrupts, and the notice changes under the finger. */
+  /** The press alone stops, and the notice changes under the finger. */
   async function pressStopSlowly({ page }) {
     await page.waitForSelector(named('button', 'Stop'));
     await stack.person.pointAt(page, named('button', 'Stop'));
     await stack.person.xdotool('mousedown', 1);
-    await page.waitForSelector(named('button', 'Resume'));
+    await page.waitForSelector(named('button', 'Allow again'));
     await stack.person.xdotool('mouseup', 1);
   }
 

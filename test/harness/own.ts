@@ -73,6 +73,7 @@ export function liveView(frame, page = frame) {
     page,
     at,
     status: () => textOf('[role=status]'),
+    fault: () => textOf('[role=alert]'),
     address: () => frame.$eval('header input', ({ value }) => value),
     tabs: () => frame.$$eval('[aria-current]', (tabs) => tabs.map((tab) => tab.textContent)),
     click: async (x, y) => page.mouse.click(...(await at(x, y))),

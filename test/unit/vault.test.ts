@@ -7,6 +7,7 @@ import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest'
 import { Vault } from '../../runtime/policy/vault.ts';
 
 const PASSPHRASE = 'café au lait';
+const RELEASED_PASSPHRASE = 'open sesame';
 const signIn = (name) => ({
   ...{ name, site: 'shop.test', page: 'https://shop.test/', savedAt: 1, storage: [['token', 'st0red']] },
   cookies: [
@@ -35,6 +36,20 @@ test('what is saved comes back whole, and the file shows none of it', async () =
   expect(file.version).toBe(1);
   expect(JSON.stringify(file) + Buffer.from(file.data, 'base64')).not.toMatch(/s3cret|st0red|shop\.test|grace/);
   expect(statSync(path).mode & 0o077).toBe(0);
+});
+
+test('a vault of the first release takes a sign-in with a database, in a format that that release will not rewrite', async () => {
+  writeFileSync(path, readFileSync('test/golden/released/vault.json'));
+  const before = await new Vault(home).read(RELEASED_PASSPHRASE);
+  const stored = {
+    ...signIn('grace'),
+    indexedDb: { databases: [{ name: 'auth', version: 1, stores: [] }], leftOut: [] },
+  };
+  await new Vault(home).update(RELEASED_PASSPHRASE, (signIns) => [...signIns, stored]);
+
+  expect(before).toMatchObject([{ name: 'ada' }]);
+  expect(await new Vault(home).read(RELEASED_PASSPHRASE)).toEqual([...before, stored]);
+  expect(JSON.parse(readFileSync(path, 'utf8')).version).toBe(2);
 });
 
 test('a wrong key, or a file damaged in any part, is named as such and overwrites nothing', async () => {

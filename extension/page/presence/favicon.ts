@@ -1,7 +1,11 @@
 import type { Notice } from './messages.ts';
 
-const COLOURS: Record<Notice['holder'], string> = { agent: '#3b55e6', person: '#e09a00' };
+type Holder = Exclude<Notice['holder'], 'nobody'>;
+
+const COLOURS: Record<Holder, string> = { agent: '#3b55e6', person: '#e09a00' };
 const SIDE = 32;
+/** Long enough for Chrome to fetch an icon of the extension's. */
+const FETCH_MS = 500;
 
 /** Puts a dot on the tab's icon, so that the tab strip shows which tabs are in use. */
 export class FaviconMarker {
@@ -9,21 +13,23 @@ export class FaviconMarker {
   readonly #originals = new Map<HTMLLinkElement, string>();
   #added: HTMLLinkElement | undefined;
   #icon: Promise<HTMLImageElement | undefined> | undefined;
-  #holder: Notice['holder'] | undefined;
+  #holder: Holder | undefined;
   #marker = '';
   /** The page's content security policy forbids `data:` images. */
   #refusesDrawn = false;
+  /** The page's own icon has loaded, and so will take the dot's place. */
+  #hasIcon = false;
+  #restoring: ReturnType<typeof setTimeout> | undefined;
 
-  constructor() {
-    addEventListener('securitypolicyviolation', this.#onViolation, true);
-  }
-
-  async mark(holder: Notice['holder']): Promise<void> {
+  async mark(holder: Holder): Promise<void> {
     if (holder === this.#holder) return;
     this.#holder = holder;
+    clearTimeout(this.#restoring);
+    addEventListener('securitypolicyviolation', this.#onViolation, true);
     this.#icon ??= loadIcon();
     const icon = await this.#icon;
     if (holder !== this.#holder || !document.head) return;
+    this.#hasIcon = icon !== undefined;
     if (iconLinks().length === 0) {
       this.#added = Object.assign(document.createElement('link'), { rel: 'icon', href: '/favicon.ico' });
       document.head.append(this.#added);
@@ -52,15 +58,29 @@ export class FaviconMarker {
   };
 
   restore(): void {
+    if (!this.#holder) return;
     this.#holder = undefined;
     removeEventListener('securitypolicyviolation', this.#onViolation, true);
+    if (this.#hasIcon || !this.#marker) {
+      this.#restoreLinks();
+      return;
+    }
+    // Chrome keeps the last icon that loaded, so a page that has none would keep the dot.
+    this.#show(plainDot('nobody'));
+    this.#restoring = setTimeout(() => this.#restoreLinks(), FETCH_MS);
+  }
+
+  #restoreLinks(): void {
     // An icon that the page has set since is left as it is.
     for (const [link, href] of this.#originals) if (link.href === this.#marker) link.setAttribute('href', href);
     this.#added?.remove();
+    this.#originals.clear();
+    this.#icon = undefined;
+    this.#marker = '';
   }
 }
 
-/** No page's policy applies to an extension's own files. */
+/** No page's policy applies to an extension's own files. That for `nobody` is a globe, like Chrome's own. */
 const plainDot = (holder: Notice['holder']): string => chrome.runtime.getURL(`dot-${holder}.svg`);
 
 const iconLinks = (): HTMLLinkElement[] => [...document.querySelectorAll<HTMLLinkElement>('link[rel~=icon i]')];

@@ -8,11 +8,12 @@ declare global {
   var reinsPresence: { overlay?: Overlay; end?(): void } | undefined;
 }
 
+const favicon = new FaviconMarker();
+
 function present(port: chrome.runtime.Port): void {
   if (port.name !== PRESENCE_PORT) return;
   reinsPresence?.end?.();
   const overlay = new Overlay((report) => port.postMessage(report));
-  const favicon = new FaviconMarker();
   const end = (): void => {
     void chrome.runtime.lastError;
     removeEventListener('pagehide', end);
@@ -24,7 +25,9 @@ function present(port: chrome.runtime.Port): void {
   port.onMessage.addListener((showing: Showing) => {
     if ('pulse' in showing) return overlay.pulse(showing.pulse);
     overlay.show(showing.notice);
-    void favicon.mark(showing.notice.holder);
+    const { holder } = showing.notice;
+    if (holder === 'nobody') favicon.restore();
+    else void favicon.mark(holder);
   });
   port.onDisconnect.addListener(end);
   // A page that comes back from the back/forward cache may no longer be leased.

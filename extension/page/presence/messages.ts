@@ -4,17 +4,18 @@ import type { Point } from '../../../runtime/protocol/page-link.ts';
 export const PRESENCE_PORT = 'presence';
 
 /** A button was pressed, or the page keeps the notice out of sight. */
-export type Report = 'stop' | 'resume' | 'hidden';
+export type Report = 'stop' | 'resume' | 'close' | 'hidden';
 
 /** All in the person's language already. */
 export interface Notice {
-  /** Who has the tab. */
-  holder: 'agent' | 'person';
+  /** Who has the tab. `nobody`: the lease has ended, and the notice only says how to go on. */
+  holder: 'agent' | 'person' | 'nobody';
   title: string;
   detail: string;
-  /** The button that gives the tab back, while the person has it. */
-  resume: string | null;
-  stop: string;
+  /** The button that lets the agent go on. A button with no words is not shown. */
+  resume?: string;
+  stop?: string;
+  close?: string;
   move: string;
 }
 

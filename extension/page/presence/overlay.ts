@@ -24,6 +24,19 @@ function add<Tag extends 'div' | 'button'>(parent: ParentNode, tag: Tag, classNa
   return parent.appendChild(Object.assign(document.createElement(tag), { className }));
 }
 
+function label(button: HTMLButtonElement, words = ''): void {
+  button.textContent = words;
+  button.hidden = !words;
+}
+
+/** The current press. One notice may give way to the next in the middle of it, as when it is on Stop. */
+const press = {
+  doubleClicks: new DoubleClicks(),
+  isPersons: false,
+  /** The button on which the person began it. */
+  button: undefined as HTMLButtonElement | undefined,
+};
+
 /** The notice and the virtual pointer, in a closed shadow root. Only the buttons take the pointer. */
 export class Overlay {
   // Made in another document, where a page that defines this element cannot get at its shadow root.
@@ -40,15 +53,12 @@ export class Overlay {
   readonly #move = add(this.#notice, 'button', 'move');
   readonly #resume = add(this.#notice, 'button', 'resume');
   readonly #stop = add(this.#notice, 'button', 'stop');
+  readonly #close = add(this.#notice, 'button', 'close');
   /** Lies where a button was just pressed, so that a second click reaches no frame beneath. */
   readonly #shield = add(this.#layer, 'div', 'shield');
   readonly #removal = new AbortController();
-  readonly #doubleClicks = new DoubleClicks();
   readonly #inSight: InSight;
   readonly #actions: Map<HTMLButtonElement, () => void>;
-  /** The button on which the person's current press began. */
-  #pressed: HTMLButtonElement | undefined;
-  #isPersonsPress = false;
   #wasHeld = false;
   #shielding: ReturnType<typeof setTimeout> | undefined;
 
@@ -57,10 +67,11 @@ export class Overlay {
     this.#layer.popover = 'manual';
     this.#words.role = 'status';
     this.#move.textContent = '⇅';
-    for (const part of [this.#pointer, this.#shield, this.#resume]) part.hidden = true;
+    for (const part of [this.#pointer, this.#shield, this.#resume, this.#stop, this.#close]) part.hidden = true;
     this.#actions = new Map([
       [this.#stop, () => report('stop')],
       [this.#resume, () => report('resume')],
+      [this.#close, () => report('close')],
       [this.#move, () => void this.#notice.classList.toggle('raised')],
     ]);
     // Presses of the mouse are taken by `take`, so these are the keyboard's.
@@ -70,7 +81,7 @@ export class Overlay {
     this.#layer.addEventListener('pointerover', (event) => {
       if (event.isTrusted && !isPersons(event)) this.makeWay(event);
     });
-    holdChangedControls(this.#root, '.resume', signal);
+    holdChangedControls(this.#root, '.resume, .close', signal);
     const parts = { host: this.#host, layer: this.#layer, notice: this.#words };
     this.#inSight = new InSight(parts, () => report('hidden'), signal);
   }
@@ -80,18 +91,18 @@ export class Overlay {
     return this.#layer;
   }
 
-  show({ holder, title, detail, resume, stop, move }: Notice): void {
+  show({ holder, title, detail, resume, stop, close, move }: Notice): void {
     this.#layer.dataset.holder = holder;
     this.#title.textContent = title;
     this.#detail.textContent = detail;
-    this.#resume.textContent = resume;
-    this.#stop.textContent = stop;
+    label(this.#resume, resume);
+    label(this.#stop, stop);
+    label(this.#close, close);
     this.#move.title = this.#move.ariaLabel = move;
-    this.#resume.hidden = !resume;
     this.#move.hidden = holder === 'agent';
     // The agent's Tab key must not find it.
     this.#stop.tabIndex = holder === 'agent' ? -1 : 0;
-    if (holder === 'person') this.#pointer.hidden = true;
+    if (holder !== 'agent') this.#pointer.hidden = true;
     this.#mount();
   }
 
@@ -112,27 +123,28 @@ export class Overlay {
   /**
    * Hears each trusted event before the page can, and keeps from it those that are meant for the notice. It goes by
    * place, as a modal dialog makes the notice inert and so sends a press on its buttons to the dialog's backdrop.
+   * Says whether the event is spent, and so must not count as the person taking the tab.
    */
-  take(event: Event): 'press' | 'second click' | undefined {
-    if (!(event instanceof MouseEvent) || event instanceof WheelEvent) return undefined;
+  take(event: Event): boolean {
+    if (!(event instanceof MouseEvent) || event instanceof WheelEvent) return false;
     if (event.type === 'pointerdown') {
-      this.#isPersonsPress = isPersons(event);
-      this.#pressed = this.#isPersonsPress ? this.#buttonAt(event) : undefined;
+      press.isPersons = isPersons(event);
+      press.button = press.isPersons ? this.#buttonAt(event) : undefined;
     }
-    if (this.#doubleClicks.isSecond(event) && this.#isPersonsPress) {
+    if (press.doubleClicks.isSecond(event) && press.isPersons) {
       swallow(event);
-      return 'second click';
+      return true;
     }
-    const button = this.#pressed;
-    if (!button || (event.type === 'click' && event.detail === 0)) return undefined;
+    const { button } = press;
+    if (!button || (event.type === 'click' && event.detail === 0)) return false;
     swallow(event);
     if (event.type === 'pointerdown') this.#wasHeld = button.disabled;
-    // Not on `click`, which Chrome leaves out when the press began on another element.
-    if (event.type === 'pointerup' && event.button === 0 && !this.#wasHeld && covers(button, event)) {
-      this.#raiseShield(event);
-      this.#actions.get(button)?.();
-    }
-    return 'press';
+    // Stop acts at once. None waits for `click`, which Chrome leaves out when the press began on another element.
+    const actsOn = button === this.#stop ? 'pointerdown' : 'pointerup';
+    if (event.type !== actsOn || event.button !== 0 || this.#wasHeld || !covers(button, event)) return false;
+    this.#raiseShield(event);
+    this.#actions.get(button)?.();
+    return true;
   }
 
   remove(): void {
@@ -149,7 +161,7 @@ export class Overlay {
   }
 
   #raiseShield(event: MouseEvent): void {
-    this.#doubleClicks.noteFirst(event);
+    press.doubleClicks.noteFirst(event);
     const { style } = this.#shield;
     style.left = `${event.x - DRIFT_PIXELS}px`;
     style.top = `${event.y - DRIFT_PIXELS}px`;

@@ -19,7 +19,7 @@ export interface OpenQuestion extends Question {
   label: string;
 }
 
-export interface View extends Pick<Overview, 'allowedOrigins' | 'alwaysOrigins' | 'grants' | 'stopped' | 'routines'> {
+export interface View extends Pick<Overview, 'allowedOrigins' | 'alwaysOrigins' | 'grants' | 'pauses' | 'routines'> {
   /** `null` while no broker is connected. */
   accessMode: AccessMode | null;
   /** Why there is no broker, when that is known to be a fault. */

@@ -7,12 +7,12 @@ import {
   AllowSite,
   Captures,
   Grants,
+  Paused,
   Profile,
   Questions,
   RecentSteps,
   type SectionProps,
   Sites,
-  Stopped,
   Tabs,
 } from './sections.tsx';
 
@@ -50,7 +50,7 @@ function Popup({ view, send, current, shortcut }: SectionProps & Surroundings) {
         <Questions {...section} />
         <Tabs {...section} />
         <Captures {...section} />
-        <Stopped {...section} />
+        <Paused {...section} />
         <Routines {...section} />
         <RecentSteps {...section} />
         <Grants {...section} />

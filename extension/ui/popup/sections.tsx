@@ -124,15 +124,20 @@ export function Captures({ view, send }: SectionProps) {
   );
 }
 
-export function Stopped({ view, send }: SectionProps) {
+export function Paused({ view, send }: SectionProps) {
   return (
-    <List title={words.stopped}>
-      {view.stopped.map(({ scope, label }) => (
-        <li key={scope} class="tab stopped">
-          <p class="grow line">{label}</p>
-          <button type="button" disabled={!view.accessMode} onClick={() => send({ order: 'allowAgain', scope })}>
-            {words.allowAgain}
-          </button>
+    <List title={words.waitingForYou}>
+      {view.pauses.map(({ scope, label, why }) => (
+        <li key={scope} class={`tab ${why}`}>
+          <div class="grow">
+            <p class="line">{label}</p>
+            <p class="soft">{words[why]}</p>
+          </div>
+          {why === 'stopped' && (
+            <button type="button" disabled={!view.accessMode} onClick={() => send({ order: 'allowAgain', scope })}>
+              {words.allowAgain}
+            </button>
+          )}
         </li>
       ))}
     </List>

@@ -30,20 +30,17 @@ export function ownCommands(ask: Handlers<typeof workerForBroker>['ask']): Handl
       (await chrome.debugger.getTargets()).flatMap(({ id, tabId }) => (tabId ? { chromeTab: tabId, target: id } : [])),
     'tabs.unsent': ({ chromeTab }) => holdsUnsentText(chromeTab),
     'view.start': ({ lease }) => startView(leases.get(lease)).then(() => null),
-    'view.input': async ({ lease, input }) => {
-      await viewOf(lease)?.perform(input);
-      return null;
-    },
+    'view.input': ({ lease, input }) => viewOf(lease)?.perform(input) ?? { leftPage: false },
     'view.stop': ({ lease }) => viewOf(lease)?.stop(),
     // The worker words the question and asks it itself, so that no broker can skip it.
     async 'signIn.copy'({ origin, site, label }, signal) {
       const text = {
         en:
           `Copy your sign-in for ${site} to the agent's own browser? It gets the cookies of that site and its ` +
-          `subdomains and the local storage of ${origin}, and can act as you there until you sign out.`,
+          `subdomains and the local storage and IndexedDB of ${origin}, and can act as you there until you sign out.`,
         zh:
           `把你在 ${site} 的登录状态复制到智能体自己的浏览器吗？它将获得该网站及其子域名的 Cookie 和 ` +
-          `${origin} 的本地存储，在你退出登录之前都能以你的身份操作。`,
+          `${origin} 的本地存储和 IndexedDB，在你退出登录之前都能以你的身份操作。`,
       };
       const answer = await ask({ question: { kind: 'risk', text, offers: ['once'] }, label }, signal);
       return answer === 'once' ? readSignIn(origin, site) : null;

@@ -1,7 +1,8 @@
 import { logUnless } from '../../../runtime/common/log.ts';
+import type { PageSession } from '../../../runtime/common/page-session.ts';
 import { Refusal } from '../../../runtime/common/refusal.ts';
-import { latestOnly, type PageSession, Screen } from '../../../runtime/common/screen.ts';
-import type { Picture, ViewInput } from '../../../runtime/common/view-data.ts';
+import { latestOnly, Screen } from '../../../runtime/common/screen.ts';
+import type { InputResult, Picture, ViewInput } from '../../../runtime/common/view-data.ts';
 import { attach, type CdpEvent, cdpOn, type DebuggerUser, detach } from '../cdp.ts';
 import type { LeasedTab } from '../leased-tab.ts';
 import { Signal } from '../signal.ts';
@@ -30,6 +31,7 @@ class LiveView implements DebuggerUser {
       surround: (surround) => broker.notify('view.surround', { lease, surround }),
     });
     this.#stopFollowing = tab.changed.on(() => {
+      if (tab.state !== 'yielded') this.#screen.pickers.dismiss();
       if (tab.state === 'ended') this.stop();
       // Another extension's frame may have put the debugger off for a while.
       else if (tab.state === 'held') this.start().catch(logUnless(['pageGone', 'offLimits'], 'restart the live view'));
@@ -54,7 +56,7 @@ class LiveView implements DebuggerUser {
     ]);
   }
 
-  perform(input: ViewInput): Promise<void> {
+  perform(input: ViewInput): Promise<InputResult> {
     if (this.#tab.state !== 'yielded') throw new Refusal('BUSY', 'The agent has this tab. Click in it to take over.');
     return this.#screen.perform(input);
   }

@@ -1,11 +1,12 @@
 import { logUnless } from '../../../runtime/common/log.ts';
 import { Refusal } from '../../../runtime/common/refusal.ts';
-import { Credentials, cookiesOf, isOnSite } from '../../../runtime/common/sign-in.ts';
+import { type Credentials, cookiesOf, isOnSite } from '../../../runtime/common/sign-in.ts';
+import { READ_STORAGE, SiteStorage } from '../../../runtime/common/site-storage.ts';
 import { attach, cdpOn, type DebuggerUser, detach } from '../cdp.ts';
 import { createTab } from '../tabs.ts';
 
 /**
- * One site's cookies and one origin's local storage. They are read in a background tab that shows an empty page of
+ * One site's cookies and one origin's storage. They are read in a background tab that shows an empty page of
  * the origin, so none of the site's scripts run and its server hears nothing. Other sites' cookies stay in here.
  */
 export async function readSignIn(origin: string, site: string): Promise<Credentials> {
@@ -30,13 +31,13 @@ export async function readSignIn(origin: string, site: string): Promise<Credenti
     await Promise.all([cdp('Fetch.enable', {}), cdp('Network.setBypassServiceWorker', { bypass: true })]);
     await cdp('Page.navigate', { url: origin });
     const { result } = await cdp('Runtime.evaluate', {
-      expression: 'Object.entries(localStorage)',
+      expression: READ_STORAGE,
+      awaitPromise: true,
       returnByValue: true,
     });
-    const storage = Credentials.shape.storage.safeParse(result.value).data;
-    if (!storage)
-      throw new Refusal('UNAVAILABLE', `The person's browser would not open the local storage of ${origin}.`);
-    return { cookies: cookiesOf(site, await cdp('Storage.getCookies', {})), storage };
+    const stored = SiteStorage.safeParse(result.value).data;
+    if (!stored) throw new Refusal('UNAVAILABLE', `The person's browser would not open the storage of ${origin}.`);
+    return { cookies: cookiesOf(site, await cdp('Storage.getCookies', {})), ...stored };
   } finally {
     await chrome.tabs.remove(tabId).catch(logUnless('pageGone', 'close the tab that read the sign-in'));
     await detach(tabId, reader);

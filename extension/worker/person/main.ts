@@ -4,7 +4,6 @@ import { captures } from '../dev/captures.ts';
 import { leases } from '../leases.ts';
 import { link } from '../link.ts';
 import { agentTabs } from './agent-tabs.ts';
-import { showCaptures } from './capture-notices.ts';
 import { changed, onChange } from './changes.ts';
 import { isWidened } from './chosen-mode.ts';
 import { keepNotices } from './notices.ts';
@@ -12,6 +11,7 @@ import { forgetOverview, told } from './overview.ts';
 import { servePopups } from './popup.ts';
 import { openQuestions } from './questions.ts';
 import { endSharesInTime } from './shares.ts';
+import { keepUnleasedNotices } from './unleased-notices.ts';
 
 const COLOURS = { agent: '#3b55e6', person: '#f0b849', stopped: '#c62f3e' };
 
@@ -23,7 +23,7 @@ function badge(): [text: string, color: string] {
   if (leases.all.some(({ state }) => state === 'yielded')) return ['!', COLOURS.person];
   if (leases.all.length > 0) return [String(leases.all.length), COLOURS.agent];
   if (captures.running.length > 0) return ['REC', COLOURS.stopped];
-  return [told.overview?.stopped.length ? '■' : '', COLOURS.stopped];
+  return [told.overview?.pauses.some(({ why }) => why === 'stopped') ? '■' : '', COLOURS.stopped];
 }
 
 function drawBadge(): void {
@@ -36,7 +36,7 @@ function drawBadge(): void {
 
 export function servePerson(): void {
   keepNotices();
-  showCaptures();
+  keepUnleasedNotices();
   servePopups();
   endSharesInTime();
   agentTabs.listen();

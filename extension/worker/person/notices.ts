@@ -31,7 +31,7 @@ function noticeFor(tab: LeasedTab): Notice {
   const asking = openQuestions().some((question) => question.label === label);
   const detail = state === 'blocked' ? words.blocked : asking ? words.waitingForAnswer : lastSteps.get(tab);
   const title = words.inControl(label) + (capture ? ` · ${words.recording}` : '');
-  return { holder: 'agent', title, detail: detail ?? words.takeOver, resume: null, ...buttons };
+  return { holder: 'agent', title, detail: detail ?? words.takeOver, ...buttons };
 }
 
 function showNoticeIn(tab: LeasedTab): void {

@@ -35,7 +35,7 @@ async function draw(): Promise<void> {
     allowedOrigins: overview?.allowedOrigins ?? [],
     alwaysOrigins: overview?.alwaysOrigins ?? [],
     grants: overview?.grants ?? [],
-    stopped: overview?.stopped ?? [],
+    pauses: overview?.pauses ?? [],
     routines: overview?.routines ?? [],
     questions: openQuestions(),
     tabs: leases.all.map((tab) => inUse(tab, tabs)),

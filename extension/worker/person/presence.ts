@@ -3,7 +3,7 @@ import { logUnless } from '../../../runtime/common/log.ts';
 import { type Notice, PRESENCE_PORT, type Pulse, type Report, type Showing } from '../../page/presence/messages.ts';
 
 const DRAW_MS = 120;
-const Reported = z.enum(['stop', 'resume', 'hidden']).catch('stop');
+const Reported = z.enum(['stop', 'resume', 'close', 'hidden']).catch('stop');
 
 /** The worker's end of one leased tab's notice. Nothing waits for it, so a page that hangs holds up nothing here. */
 export class Presence {
@@ -36,7 +36,7 @@ export class Presence {
 
   show(notice: Notice): void {
     if (JSON.stringify(notice) === JSON.stringify(this.#notice)) return;
-    const changesHands = notice.holder !== this.#notice?.holder || notice.holder === 'person';
+    const changesHands = notice.holder !== this.#notice?.holder || notice.holder !== 'agent';
     this.#notice = notice;
     if (changesHands) this.#post({ notice });
     else this.#drawSoon();

@@ -17,6 +17,13 @@ function onlyLocal(): never {
   );
 }
 
+/** Those of the far side's conversations, under the names that it knows. */
+function onlyRelayed<Entry extends { scope: string }>(entries: Entry[]): Entry[] {
+  return entries
+    .filter(({ scope }) => RELAYED_SCOPE.test(scope))
+    .map((entry) => ({ ...entry, scope: entry.scope.replace(RELAYED_SCOPE, '$1') }));
+}
+
 export function relayedConversation(conversation: Conversation): Conversation {
   const { name, label, parent } = conversation;
   return {
@@ -57,17 +64,14 @@ export function relayedHandlers(local: ClientHandlers, policy: Pick<Policy, 'rul
     'conversation.event'({ conversation, type }, signal) {
       // A message lifts a Stop and gives back a tab that the person took, and only the far side says that there was one.
       if (type === 'person.messaged') return null;
+      if (type === 'person.resumed') onlyLocal();
       return local['conversation.event']({ conversation: relayedConversation(conversation), type }, signal);
     },
     'conversation.shown': ({ name }, signal) =>
       local['conversation.shown']({ name: name === null ? null : RELAYED_PREFIX + name }, signal),
     async status(params, signal) {
       const status = await local.status(params, signal);
-      const relayed = status.leases.filter(({ scope }) => RELAYED_SCOPE.test(scope));
-      return {
-        ...status,
-        leases: relayed.map((lease) => ({ ...lease, scope: lease.scope.replace(RELAYED_SCOPE, '$1') })),
-      };
+      return { ...status, leases: onlyRelayed(status.leases), pauses: onlyRelayed(status.pauses) };
     },
     stop: local.stop,
     ping: local.ping,

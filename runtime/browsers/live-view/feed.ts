@@ -1,5 +1,5 @@
 import type { ScreenListener } from '../../common/screen.ts';
-import type { PageControls, Picture, Size, ViewInput } from '../../common/view-data.ts';
+import type { InputResult, PageControls, Picture, Size, ViewInput } from '../../common/view-data.ts';
 import type { Source } from './sources.ts';
 
 /** One tab's stream, shared by all who watch it. It runs from the first of them until the last has left. */
@@ -44,8 +44,8 @@ export class Feed implements ScreenListener {
     this.#withSource((source) => source.fit(size));
   }
 
-  async perform(input: ViewInput): Promise<void> {
-    await (await this.#source).perform(input);
+  async perform(input: ViewInput): Promise<InputResult> {
+    return (await this.#source).perform(input);
   }
 
   /** A source fails when its tab has gone, and then its watchers are about to move on. */

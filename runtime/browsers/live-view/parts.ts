@@ -1,4 +1,5 @@
 import type { ActorSystem } from '../../actors/actor-system.ts';
+import type { Pauses } from '../../actors/pauses.ts';
 import type { Scopes } from '../../actors/scopes.ts';
 import type { Policy } from '../../policy/policy.ts';
 import type { ManagedProcess } from '../managed/process.ts';
@@ -8,6 +9,7 @@ import type { Leases } from '../shared/leases.ts';
 export interface ViewParts {
   system: ActorSystem;
   scopes: Scopes;
+  pauses: Pauses;
   leases: Leases;
   managed: ManagedProcess;
   policy: Policy;

@@ -6,8 +6,10 @@ import { join } from 'node:path';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { isSameOrigin, isToken, newToken } from '../../client/loopback.ts';
 import { logUnless } from '../../common/log.ts';
+import { MAX_VIEW_FILE_BYTES } from '../../common/view-data.ts';
 
-const MAX_MESSAGE_BYTES = 2 ** 20;
+/** Room for chosen files, in base64. */
+const MAX_MESSAGE_BYTES = 1.5 * MAX_VIEW_FILE_BYTES;
 
 /** What one address lets its holder see. */
 export interface Ticket {

@@ -1,6 +1,6 @@
 import { logUnless } from '../../common/log.ts';
 import { Screen, type ScreenListener } from '../../common/screen.ts';
-import type { Size, ViewInput } from '../../common/view-data.ts';
+import type { InputResult, Size, ViewInput } from '../../common/view-data.ts';
 import type { Lease } from '../shared/leases.ts';
 import type { ViewParts } from './parts.ts';
 
@@ -8,7 +8,7 @@ const UPKEEP_MS = 500;
 
 /** Where a tab's pictures come from and the person's input goes. */
 export interface Source {
-  perform(input: ViewInput): Promise<unknown>;
+  perform(input: ViewInput): Promise<InputResult>;
   fit(size: Size): void;
   stop(): void;
 }
@@ -42,8 +42,16 @@ export async function managedSource(
       page.tell('Emulation.setDeviceMetricsOverride', { ...size, deviceScaleFactor: 0, mobile: false });
   }
 
+  const agentHasTab = (): boolean => leases.onTab(tab)?.is('held') ?? false;
+  // With a window, the browser shows its own chooser. One that the agent opens is the extension's to fill.
+  page.tell('Page.setInterceptFileChooserDialog', { enabled: !managed.hasWindow });
+  const stopChoosing = page.on('Page.fileChooserOpened', (opened) => {
+    if (!agentHasTab()) screen.pickers.offerFiles(opened).catch(logUnless('pageGone', 'offer a file chooser'));
+  });
+
   // The extension has a session on the same page, and its clean-ups undo what this one has set.
   const unsubscribe = system.subscribe((step) => {
+    if (agentHasTab()) screen.pickers.dismiss();
     if (step.tab !== tab || step.event.tool !== 'browser_screenshot') return;
     page.tell('Emulation.clearDeviceMetricsOverride');
     layOut();
@@ -51,6 +59,7 @@ export async function managedSource(
   const upkeep = setInterval(() => {
     focus();
     void managed.tabs.readTitles();
+    screen.catchUp().catch(logUnless('pageGone', 'refresh the live view'));
   }, UPKEEP_MS);
 
   // So that the page is not blurred, and closes no menu, at the moment when the agent lets go of it.
@@ -66,7 +75,9 @@ export async function managedSource(
     stop() {
       clearInterval(upkeep);
       unsubscribe();
+      stopChoosing();
       screen.stop();
+      page.tell('Page.setInterceptFileChooserDialog', { enabled: false });
       page.tell('Page.stopScreencast');
       page.tell('Emulation.clearDeviceMetricsOverride');
       // In turn, ending it now would take the focus from under the agent.

@@ -3,7 +3,15 @@ import type { Address } from '../../actors/actor-system.ts';
 import { type Frame, type Handlers, Peer } from '../../common/peer.ts';
 import { Refusal } from '../../common/refusal.ts';
 import { latestOnly, type ScreenListener } from '../../common/screen.ts';
-import { type PageControls, type Picture, type Size, takesOver, type ViewInput } from '../../common/view-data.ts';
+import {
+  type InputResult,
+  NO_CONTROLS,
+  type PageControls,
+  type Picture,
+  type Size,
+  takesOver,
+  type ViewInput,
+} from '../../common/view-data.ts';
 import { brokerForViewer, type ViewState, viewerForBroker } from '../../protocol/view-link.ts';
 import type { Feed } from './feed.ts';
 import type { ViewParts } from './parts.ts';
@@ -34,6 +42,8 @@ export class Viewer {
   #size: Size | null = null;
   #watching: { tab: string; feed: Feed; surround?: PageControls; leave(): void } | undefined;
   #touchedAt = 0;
+  /** The person is in the address bar, and what they type is meant for the tab shown. */
+  #stays = false;
   #told = '';
   #due: NodeJS.Immediate | undefined;
 
@@ -45,7 +55,7 @@ export class Viewer {
     const { events } = parts.managed.tabs;
     const changed = (): void => this.#refreshSoon();
     const popup = (opener: string, tab: string): void => {
-      if (opener === this.#trail.at(-1)) this.#show(tab);
+      if (opener === this.#trail.at(-1) && !this.#stays) this.#show(tab);
     };
     events.on('changed', changed).on('popup', popup);
     this.#cleanUps = [
@@ -82,11 +92,19 @@ export class Viewer {
         if (size) this.#watching?.feed.fit(size);
         this.#refreshSoon();
       },
-      input: ({ tab, input }) => this.#input(tab, input).then(() => null),
+      input: ({ tab, input }) => this.#input(tab, input),
       pick: async ({ tab }) => {
         if (!this.#tabs().some((listed) => listed.tab === tab)) throw new Refusal('NOT_FOUND', 'That tab has gone.');
         this.#show(tab);
         if (managed.tabs.get(tab)) await managed.whileAwake(() => managed.tabs.reopen(tab));
+        return null;
+      },
+      stay: (tab) => {
+        this.#stays = tab !== null;
+        if (tab) this.#show(tab);
+      },
+      close: ({ tab }) => {
+        this.#closeTab(tab);
         return null;
       },
       open: async ({ url }) => {
@@ -102,10 +120,10 @@ export class Viewer {
     };
   }
 
-  async #input(tab: string, input: ViewInput): Promise<void> {
+  async #input(tab: string, input: ViewInput): Promise<InputResult> {
     const { system, leases, policy, managed } = this.#parts;
     const feed = this.#watching?.tab === tab && this.#watching.feed;
-    if (!feed) return;
+    if (!feed) return { leftPage: false };
     if (input.kind === 'address') input.url = policy.addressForPerson(input.url);
     if (takesOver(input)) {
       this.#touchedAt = Date.now();
@@ -114,7 +132,17 @@ export class Viewer {
       if (lease) system.send(lease, { type: 'human.input', kind: `live view ${input.kind}` }, 'host');
     }
     // A pointer that only crosses the picture must not disturb what the agent hovers over.
-    if (this.#controlOf(tab) !== 'agent') await feed.perform(input);
+    return this.#controlOf(tab) === 'agent' ? { leftPage: false } : feed.perform(input);
+  }
+
+  #closeTab(tab: string): void {
+    const { system, leases, managed } = this.#parts;
+    const owner = managed.tabs.ownerOf(tab);
+    if (!managed.tabs.get(tab) || !this.sees(owner ?? '')) throw new Refusal('NOT_FOUND', 'That tab has gone.');
+    const lease = leases.onTab(tab)?.address;
+    if (lease) system.send(lease, { type: 'tab.lost' }, 'host');
+    if (owner) system.send(owner, { type: 'tab.gone', tab }, 'host');
+    managed.tabs.giveUp([tab], []);
   }
 
   #command(command: 'continue' | 'stop' | 'allow'): void {
@@ -129,14 +157,14 @@ export class Viewer {
       const owners = this.#tabs().flatMap(
         ({ tab }) => leases.onTab(tab)?.scope.address ?? managed.tabs.ownerOf(tab) ?? [],
       );
-      scopes.stop(owners, 'live view', 'host');
+      scopes.stop([...owners, ...this.#atWork()], 'live view', 'host');
     }
   }
 
   #follow({ tab, scope, event }: Step): void {
     const shown = this.#trail.at(-1) ?? '';
     const awaited = this.#controlOf(shown) === 'person' && this.#parts.leases.onTab(shown)?.scope.address !== scope;
-    const inUse = awaited || Date.now() - this.#touchedAt < RECENT_INPUT_MS;
+    const inUse = awaited || this.#stays || Date.now() - this.#touchedAt < RECENT_INPUT_MS;
     if (tab && !inUse && AGENT_AT_WORK.includes(event.type) && this.sees(scope)) this.#show(tab);
     this.#refreshSoon();
   }
@@ -163,6 +191,11 @@ export class Viewer {
     );
   }
 
+  #atWork(): string[] {
+    const { scopes } = this.#parts;
+    return scopes.atWork.filter((scope) => this.sees(scope) && !scopes.isStopped(scope as Address<'scope'>));
+  }
+
   #controlOf(tab: string): Control {
     const { managed, leases, system } = this.#parts;
     if (managed.tabs.get(tab) && !managed.tabs.isOpen(tab)) return 'closed';
@@ -181,7 +214,7 @@ export class Viewer {
   }
 
   #refresh(): void {
-    const { managed, leases } = this.#parts;
+    const { managed, leases, pauses } = this.#parts;
     const tabs = this.#tabs();
     this.#trail = this.#trail.filter((tab) => tabs.some((listed) => listed.tab === tab));
     if (this.#trail.length === 0) this.#trail = tabs.slice(-1).map(({ tab }) => tab);
@@ -190,7 +223,7 @@ export class Viewer {
     const lease = shown && leases.onTab(shown.tab);
     const state: ViewState = {
       tabs: tabs
-        .map(({ tab, title, url }) => ({ tab, title: title || url }))
+        .map(({ tab, title, url }) => ({ tab, title: title || url, closable: managed.tabs.get(tab) !== undefined }))
         .sort((one, other) => one.tab.localeCompare(other.tab, 'en', { numeric: true })),
       shown: shown
         ? {
@@ -198,15 +231,13 @@ export class Viewer {
             own: managed.tabs.get(shown.tab) !== undefined,
             control: this.#controlOf(shown.tab),
             request: lease?.is('handedOff') ? lease.request : null,
-            surround: this.#watching?.surround ?? {
-              url: shown.url,
-              canGoBack: false,
-              canGoForward: false,
-              dialog: null,
-            },
+            surround: this.#watching?.surround ?? { ...NO_CONTROLS, url: shown.url },
           }
         : null,
       stopped: this.#stopped().length > 0,
+      stoppable: this.#atWork().length > 0,
+      worksElsewhere: tabs.some(({ tab }) => tab !== shown?.tab && this.#controlOf(tab) === 'agent'),
+      awaitsMessage: pauses.conversations.some(({ scope, why }) => why === 'awaitsMessage' && this.sees(scope)),
     };
     if (JSON.stringify(state) !== this.#told) this.peer.notify('state', state);
     this.#told = JSON.stringify(state);

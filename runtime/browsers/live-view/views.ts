@@ -1,6 +1,7 @@
-import { logFailure, logUnless } from '../../common/log.ts';
-import type { Answer, Question } from '../../protocol/question.ts';
+import { logFailure } from '../../common/log.ts';
+import type { Answer } from '../../protocol/question.ts';
 import { Feed } from './feed.ts';
+import { type Asking, OpenQuestion } from './open-question.ts';
 import type { ViewParts } from './parts.ts';
 import type { Ticket, ViewServer } from './server.ts';
 import { leasedSource, managedSource } from './sources.ts';
@@ -12,6 +13,7 @@ export class Views {
   readonly #parts: ViewParts;
   readonly #viewers = new Set<Viewer>();
   readonly #feeds = new Map<string, Feed>();
+  readonly #questions = new Set<OpenQuestion>();
   #server: Promise<ViewServer> | undefined;
 
   constructor(assets: string, parts: ViewParts) {
@@ -50,14 +52,14 @@ export class Views {
     for (const viewer of this.#viewers) if (viewer.watches(tab)) viewer.peer.notify('pointer', point);
   }
 
-  /** Asks in a view of this conversation that the person has in sight. */
-  async ask(scope: string, asking: { question: Question; label: string }, withdrawn: AbortSignal): Promise<Answer> {
-    const viewer = [...this.#viewers].findLast((candidate) => candidate.isInSight && candidate.sees(scope));
-    return (
-      (await viewer?.peer
-        .call('ask', asking, withdrawn)
-        .catch(logUnless(['disconnected', 'refused'], 'ask in the live view'))) ?? 'unreachable'
-    );
+  /** Asks in every view of this conversation, provided that the person has one of them in sight. */
+  async ask(scope: string, asking: Asking, withdrawn: AbortSignal): Promise<Answer> {
+    const viewers = [...this.#viewers];
+    if (withdrawn.aborted || !viewers.some((viewer) => viewer.isInSight && viewer.sees(scope))) return 'unreachable';
+    const question = new OpenQuestion(scope, asking, withdrawn);
+    this.#questions.add(question);
+    for (const viewer of viewers) void question.offerTo(viewer);
+    return question.answer.finally(() => this.#questions.delete(question));
   }
 
   async close(): Promise<void> {
@@ -73,6 +75,7 @@ export class Views {
         write: (frame) => socket.send(JSON.stringify(frame)),
       });
       this.#viewers.add(viewer);
+      for (const question of this.#questions) void question.offerTo(viewer);
       socket.on('error', () => socket.terminate());
       socket.on('close', () => {
         this.#viewers.delete(viewer);

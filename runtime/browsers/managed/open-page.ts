@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import * as z from 'zod';
 import { logUnless } from '../../common/log.ts';
-import type { PageSession } from '../../common/screen.ts';
+import type { PageSession } from '../../common/page-session.ts';
 import type { DevTools } from '../shared/devtools.ts';
 
 const LOAD_MS = 15_000;

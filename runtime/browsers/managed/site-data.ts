@@ -1,8 +1,9 @@
-// Reads and replaces a site's cookies and local storage in the agent's own browser.
+// Reads and replaces a site's cookies and storage in the agent's own browser.
 import * as z from 'zod';
+import type { PageSession } from '../../common/page-session.ts';
 import { Refusal } from '../../common/refusal.ts';
-import type { PageSession } from '../../common/screen.ts';
-import { Credentials, cookiesOf } from '../../common/sign-in.ts';
+import { type Credentials, cookiesOf } from '../../common/sign-in.ts';
+import { LIST_DATABASES, READ_STORAGE, SiteStorage, writeStorage } from '../../common/site-storage.ts';
 import type { DevTools } from '../shared/devtools.ts';
 import { createPage } from './open-page.ts';
 
@@ -34,25 +35,33 @@ async function withOrigin<Result>(
 }
 
 async function evaluate(page: PageSession, expression: string): Promise<unknown> {
-  const answer = Evaluated.parse(await page.send('Runtime.evaluate', { expression, returnByValue: true }));
+  const answer = Evaluated.parse(
+    await page.send('Runtime.evaluate', { expression, returnByValue: true, awaitPromise: true }),
+  );
   // Not the exception's own words, which may quote a value.
-  if (answer.exceptionDetails)
-    throw new Refusal('UNAVAILABLE', "The browser would not open that site's local storage.");
+  if (answer.exceptionDetails) throw new Refusal('UNAVAILABLE', "The browser would not open that site's storage.");
   return answer.result.value;
 }
 
 export function readSite(devTools: DevTools, site: string, origin: string): Promise<Credentials> {
   return withOrigin(devTools, origin, async (page) => ({
     cookies: cookiesOf(site, await devTools('Storage.getCookies')),
-    storage: Credentials.shape.storage.parse(await evaluate(page, 'Object.entries(localStorage)')),
+    ...SiteStorage.parse(await evaluate(page, READ_STORAGE)),
   }));
 }
 
-/** Nothing is left of whoever was signed in before. */
+/** Unlike a page's own `deleteDatabase`, this does not wait for the site's open tabs to let go. */
+async function deleteDatabases(page: PageSession, securityOrigin: string, kept: string[]): Promise<void> {
+  const names = z.array(z.string()).parse(await evaluate(page, LIST_DATABASES));
+  for (const databaseName of names.filter((name) => !kept.includes(name)))
+    await page.send('IndexedDB.deleteDatabase', { securityOrigin, databaseName });
+}
+
+/** Nothing is left of whoever was signed in before, but for databases that the sign-in could not save. */
 export function replaceSite(devTools: DevTools, site: string, origin: string, given: Credentials): Promise<void> {
   return withOrigin(devTools, origin, async (page) => {
-    const fill = `for (const [key, value] of ${JSON.stringify(given.storage)}) localStorage.setItem(key, value)`;
-    await evaluate(page, `localStorage.clear(); ${fill}`);
+    if (given.indexedDb) await deleteDatabases(page, origin, given.indexedDb.leftOut);
+    await evaluate(page, writeStorage(given));
     const present = cookiesOf(site, await devTools('Storage.getCookies'));
     await Promise.all(
       present.map(({ name, domain, path, partitionKey }) =>

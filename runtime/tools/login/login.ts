@@ -27,8 +27,16 @@ interface VaultAccess {
 }
 
 const keyOf = (name: string): string => name.normalize('NFKC').trim().replace(/\s+/g, ' ').toLowerCase();
-const contentsOf = ({ cookies, storage }: Credentials): string =>
-  `${counted(cookies.length, 'cookie')}, ${counted(storage.length, 'storage item')}`;
+const isEmpty = ({ cookies, storage, indexedDb }: Credentials): boolean =>
+  cookies.length + storage.length + (indexedDb?.databases.length ?? 0) === 0;
+
+function contentsOf({ cookies, storage, indexedDb }: Credentials): string {
+  const { databases = [], leftOut = [] } = indexedDb ?? {};
+  const parts = [counted(cookies.length, 'cookie'), counted(storage.length, 'storage item')];
+  if (databases.length > 0) parts.push(counted(databases.length, 'database'));
+  if (leftOut.length > 0) parts.push(`without ${counted(leftOut.length, 'database')} too large or not exportable`);
+  return parts.join(', ');
+}
 
 function nameOf({ name, action }: Arguments): string {
   if (name?.trim()) return name.trim();
@@ -65,8 +73,11 @@ async function store(
   credentials: Credentials,
 ): Promise<string> {
   const site = await siteOf(url);
-  if (credentials.cookies.length + credentials.storage.length === 0)
-    throw new Refusal('NOT_FOUND', `That browser has no cookies or local storage for ${site}. Sign in there first.`);
+  if (isEmpty(credentials))
+    throw new Refusal(
+      'NOT_FOUND',
+      `That browser has no cookies or storage that can be saved for ${site}. Sign in there first.`,
+    );
   // A masked path leads nowhere.
   const page = pageOf(url).includes('***') ? new URL(url).origin : pageOf(url);
   await vault.update(passphrase, (signIns) => {
@@ -127,9 +138,8 @@ async function use(call: Call, args: Arguments, vault: VaultAccess): Promise<Lin
   const { name, site, page } = signIn;
   const { origin } = new URL(page);
   const cookies = signIn.cookies.filter(({ expires }) => expires < 0 || expires * 1000 > Date.now());
-  const usable = { cookies, storage: signIn.storage };
-  if (cookies.length + usable.storage.length === 0)
-    throw new Refusal('NOT_FOUND', `${quote(name)} has expired. Sign in again, then save it.`);
+  const usable = { cookies, storage: signIn.storage, indexedDb: signIn.indexedDb };
+  if (isEmpty(usable)) throw new Refusal('NOT_FOUND', `${quote(name)} has expired. Sign in again, then save it.`);
   const named = args.tab && call.tabId(args.tab);
   const browser = named ? browsers.ofTab(named) : browsers.named(OWN);
   const otherwise = `A sign-in is used in your own browser only, and ${named} is the person's. Leave tab out.`;
