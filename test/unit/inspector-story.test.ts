@@ -82,7 +82,7 @@ test('a routine, a subagent, a refused question and a grant that is taken back a
     {
       "a": [
         "reins: Reins asked about a new site: https://shop.test.",
-        "person: The person allowed the site for this conversation, in the popup.",
+        "person: The person allowed it for this conversation, in the popup.",
         "person: The person took back their yes for https://shop.test.",
         "agent: The agent started a subagent, "Helper".",
         "reins: Reins asked about one of their tabs: https://shop.test. In the subagent "Helper".",

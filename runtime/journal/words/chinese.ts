@@ -13,7 +13,7 @@ const APPROVERS = {
   routine: '用户对此例程的同意',
 };
 
-const ANSWERS = { once: '允许了一次', conversation: '允许本次对话使用此网站', always: '选择了始终允许', no: '拒绝了' };
+const ANSWERS = { once: '允许了一次', conversation: '选择了在本次对话内允许', always: '选择了始终允许', no: '拒绝了' };
 
 const CHANNELS = { client: '客户端的提示', popup: '弹出窗口', 'live view': '实时画面' };
 

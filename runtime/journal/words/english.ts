@@ -13,7 +13,7 @@ const APPROVERS = {
 
 const ANSWERS = {
   once: 'allowed it once',
-  conversation: 'allowed the site for this conversation',
+  conversation: 'allowed it for this conversation',
   always: 'allowed it always',
   no: 'said no',
 };
