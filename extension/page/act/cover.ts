@@ -6,11 +6,11 @@ import { lineageOf } from '../effects/unmarked.ts';
 import { named } from '../refs.ts';
 import { PageRefusal } from '../refusal.ts';
 import { isDestructive, says } from '../risk/wording.ts';
+import { isCookieNotice, takesClosingForConsent } from '../see/cookie-notice.ts';
 import { collapse, nameOf } from '../see/name.ts';
 import { isControl } from '../see/role.ts';
 import { allRoots, closestOf } from '../see/tree.ts';
 import { isSeen } from '../see/visibility.ts';
-import { isCookieNotice, takesClosingForConsent } from './cookie-notice.ts';
 
 const DIALOG = 'dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]';
 const DECLINE =

@@ -1,7 +1,7 @@
 // Says what a step's target means, so that a routine can find it again. It runs with every step, so it stays cheap.
 import type { Description } from '../../../runtime/protocol/meaning.ts';
-import { isCookieNotice } from '../act/cookie-notice.ts';
 import { elementFor } from '../refs.ts';
+import { isCookieNotice } from '../see/cookie-notice.ts';
 import { hasAtMost } from '../see/handlers.ts';
 import { accessibleNameOf } from '../see/name.ts';
 import { Pace } from '../see/pace.ts';

@@ -1,7 +1,7 @@
 // Tells a cookie notice from every other overlay. Only a cookie notice is answered unasked, so doubt means no.
-import { collapse } from '../see/name.ts';
-import { childrenOf } from '../see/tree.ts';
-import { isRendered } from '../see/visibility.ts';
+import { collapse } from './name.ts';
+import { childrenOf } from './tree.ts';
+import { isRendered } from './visibility.ts';
 
 const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'iu');
 
