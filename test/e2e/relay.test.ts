@@ -131,6 +131,9 @@ test("the far side cannot lift a Stop, act as the person or use a local conversa
   expect((await client.request('status', null)).leases).toMatchObject([{ scope: 'scope:dsh-one' }]);
   await client.request('conversation.event', { conversation, type: 'person.stopped' });
   await client.request('conversation.event', { conversation, type: 'person.messaged' });
+  await expect(client.request('conversation.event', { conversation, type: 'person.resumed' })).rejects.toThrow(
+    'cannot be done through the relay',
+  );
   expect(await call(client, 'browser_tabs', open)).toMatch(/^refused REVOKED The person pressed Stop/);
   await popup.press('Allow again', 'Remote: DSH');
   await expect.poll(() => call(client, 'browser_tabs', open)).toContain('button "Add"');
