@@ -5,6 +5,7 @@ import { readFileSync } from 'node:fs';
 import { cpus, loadavg } from 'node:os';
 import { join } from 'node:path';
 import { startStack } from '../harness/stack.ts';
+import { until } from '../harness/until.ts';
 import { agGrid, agRecords, paged, RANGE, recordsOf, tableOf } from '../pages/tables.ts';
 import { installPeers } from './peers/install.ts';
 import { spreadOf, timed } from './peers/measure.ts';
@@ -116,6 +117,7 @@ async function growth(stack) {
     for (const count of [1000, 10_000]) {
       const [html, records] = make(count);
       const tab = await stack.claim(html);
+      await until('the page to be laid out', async () => !(await tab.observe()).startsWith('refused'));
       let rows = [];
       const ms = await timed(async () => {
         rows = await saveWithReins((input) => tab.call('browser_table', input));
