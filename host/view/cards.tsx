@@ -1,7 +1,7 @@
 // What lies over the picture: Reins' questions, and those of the browser's own windows that are in no picture.
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { inLanguage, SHARED_TEXT } from '../../runtime/common/languages.ts';
+import { answerLabel, inLanguage, SHARED_TEXT } from '../../runtime/common/languages.ts';
 import { MAX_VIEW_FILE_BYTES, type PageControls, type Picker, type ViewInput } from '../../runtime/common/view-data.ts';
 import { focusPage } from './focus.ts';
 import type { Asked, Link } from './link.ts';
@@ -26,7 +26,7 @@ function QuestionCard({ question, label, answer }: Asked): JSX.Element {
       <div class="choices">
         {answers.map((choice) => (
           <button type="button" key={choice} class={choice} onClick={() => answer(choice)}>
-            {words.answers[choice]}
+            {answerLabel(language, choice, question.aboutSecret)}
           </button>
         ))}
       </div>

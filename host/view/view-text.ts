@@ -43,7 +43,6 @@ const english = {
   filesUnreadable: 'That file could not be read. Choose it again.',
   ok: 'OK',
   cancel: 'Cancel',
-  answers: SHARED_TEXT.en.answers,
 };
 
 const chinese: typeof english = {
@@ -89,7 +88,6 @@ const chinese: typeof english = {
   filesUnreadable: '无法读取该文件，请重新选择。',
   ok: '确定',
   cancel: '取消',
-  answers: SHARED_TEXT.zh.answers,
 };
 
 export const language = new URLSearchParams(location.search).get('lang') ?? navigator.language;

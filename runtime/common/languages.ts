@@ -32,6 +32,7 @@ const en = {
     always: 'Allow always',
     no: 'Deny',
   },
+  secretForConversation: 'Allow this secret for this conversation',
   alwaysMeans: '“Always” covers this site, your tabs on it and ordinary steps. Risky steps still ask.',
   unverified: { no_effect: 'no effect', failed: 'failed', refused: 'refused', uncertain: 'uncertain' },
 };
@@ -46,8 +47,15 @@ const zh: typeof en = {
   close: '关闭',
   awaitsMessage: '你发送下一条消息后，智能体就会继续。',
   answers: { once: '允许一次', conversation: '允许本次对话使用此网站', always: '始终允许', no: '拒绝' },
+  secretForConversation: '允许本次对话使用此机密',
   alwaysMeans: '“始终允许”包含此网站、你在其上的标签页和普通操作。有风险的操作仍会询问。',
   unverified: { no_effect: '无效果', failed: '失败', refused: '已拒绝', uncertain: '不确定' },
 };
 
 export const SHARED_TEXT = { en, zh };
+
+/** The words on the button that gives this answer. A yes to a secret does not allow its site. */
+export function answerLabel(language: string, answer: keyof typeof en.answers, aboutSecret = false): string {
+  const text = inLanguage(language, SHARED_TEXT);
+  return aboutSecret && answer === 'conversation' ? text.secretForConversation : text.answers[answer];
+}

@@ -6,6 +6,7 @@ import { PNG } from 'pngjs';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { outcomesOf, until, useStack } from '../harness/index.ts';
 import { ENCODINGS, escapeHtml, passwords, tracesOf } from '../unit/support/encodings.ts';
+import { openPopup } from './person.ts';
 
 const stack = useStack({
   reuseTab: true,
@@ -65,6 +66,16 @@ describe('a fill by name', () => {
     expect(stack.agent.asked).toEqual(
       new Array(2).fill(expect.stringContaining('"Password" with your password "careful"')),
     );
+  });
+
+  test('asks in the popup about that secret, not about its site', async () => {
+    const agent = await stack.connectAgent(undefined, { elicitation: false });
+    const popup = await openPopup(stack);
+    onTestFinished(() => Promise.all([agent.close(), popup.page.close()]));
+    const tab = await stack.claim(LOGIN, { agent });
+    const filling = tab.act(fill('careful'));
+    await popup.press('Allow this secret for this conversation');
+    expect(await filling).toMatch(/^verified/);
   });
 
   test('gives nothing to another site, a frame of one, http in place of https, or the wrong kind of field', async () => {

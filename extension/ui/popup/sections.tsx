@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { inLanguage, SHARED_TEXT } from '../../../runtime/common/languages.ts';
+import { answerLabel, inLanguage, SHARED_TEXT } from '../../../runtime/common/languages.ts';
 import { unlistedSite } from '../../../runtime/common/sites.ts';
 import { language, stepInWords, words } from '../popup-text.ts';
 import { Entry } from './entry.tsx';
@@ -46,9 +46,9 @@ export function Questions({ view: { widened, questions }, send }: SectionProps) 
     return <Card key="widened" title={words.widened} text={words.widenedWhy} risky choices={choices} send={send} />;
   }
   if (!questions[0]) return null;
-  const { id, kind, label, text, offers } = questions[0];
+  const { id, kind, label, text, offers, aboutSecret } = questions[0];
   const choices: CardProps['choices'] = offers.map((answer) => [
-    offers.length === 1 ? words.allow : words[answer],
+    offers.length === 1 ? words.allow : answerLabel(language, answer, aboutSecret),
     { order: 'answer', id, answer },
   ]);
   choices.push([words.deny, { order: 'answer', id, answer: 'no' }]);
