@@ -144,11 +144,11 @@ describe('the settings card', () => {
     expect(await toolsOffered()).toEqual([]);
     expect(readFileSync(join(dsh.home, 'settings.yaml'), 'utf8')).toContain('tools: false');
     await flip('tools');
-    expect(await toolsOffered()).toHaveLength(9);
+    expect(await toolsOffered()).toHaveLength(11);
 
     for (const option of ToolOption.options) await flip(option);
 
-    expect(await toolsOffered()).toHaveLength(13);
+    expect(await toolsOffered()).toHaveLength(16);
   });
 
   test('with policy off a step is not asked about, but a new site still is', async () => {

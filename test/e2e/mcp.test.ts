@@ -56,7 +56,7 @@ test('--enable lists the optional tools named, however they are spelled', async 
 
   const names = (await client.listTools()).tools.map(({ name }) => name);
 
-  expect(names).toHaveLength(11);
+  expect(names).toHaveLength(13);
   expect(names).toEqual(expect.arrayContaining(['browser_evaluate', 'browser_capture']));
 });
 
