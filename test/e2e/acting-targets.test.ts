@@ -106,6 +106,32 @@ describe('what a ref means', () => {
   });
 });
 
+describe('an element that the page replaces just before the input', () => {
+  const replacing = (
+    event,
+  ) => `<div id="app"><label>Title <input></label><button>Add</button></div><p id="out"></p><script>
+    app.addEventListener('${event}', () => (app.innerHTML = app.innerHTML), { once: true });
+    app.onclick = ({ target }) => target.matches('button') && out.append('added');</script>`;
+
+  test('is found again by its label', async () => {
+    const tab = await stack.claim(replacing('focusin'));
+    expect(await tab.act({ action: 'fill', target: 'label=Title', value: 'Moss' })).toMatch(/^verified/);
+    expect(await tab.page.$eval('input', (input) => input.value)).toBe('Moss');
+  });
+
+  test('is found again by its role, and clicked once', async () => {
+    const tab = await stack.claim(replacing('pointerover'));
+    expect(await tab.act({ action: 'click', target: 'role=button "Add"' })).toMatch(/^verified/);
+    expect(await tab.text('#out')).toBe('added');
+  });
+
+  test('is not found again by its ref', async () => {
+    const tab = await stack.claim(replacing('focusin'));
+    expect(await tab.act({ action: 'fill', target: tab.ref('Title'), value: 'Moss' })).toMatch(/^refused STALE_REF/);
+    expect(await tab.page.$eval('input', (input) => input.value)).toBe('');
+  });
+});
+
 describe('what a person would take for the target', () => {
   const card = `<style>a::after { content: ''; position: absolute; inset: 0 }</style>
     <div style="position: relative; width: 200px"><h2>River loop</h2><button id="go">Go</button><a href="#river">More</a></div>`;

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Approval } from '../../../machines/effects.ts';
 import { originOf } from '../../common/addresses.ts';
 import { Refusal } from '../../common/refusal.ts';
+import { parseTarget } from '../../common/targets.ts';
 import type { Ready, Step } from '../../protocol/acting-link.ts';
 import { actions } from '../../protocol/actions/step.ts';
 import type { Named, Target } from '../../protocol/target.ts';
@@ -36,11 +37,19 @@ export async function run(call: Call, args: ArgumentsOf<'browser_act'>, services
 
 /** The steps of a form. A hover is not among them, since its checks are all that it does. */
 const PREPARED_AHEAD: ReadonlySet<Step['action']> = new Set(['fill', 'select', 'check', 'click', 'type', 'press']);
+/** How often a step looks for its target, on a page that keeps replacing what was found. */
+const SEARCHES = 3;
 
 /** Where the step after this one takes the focus. */
 function focusAfter(step: CheckedStep, next: CheckedStep | undefined): Step['next'] {
   if (!next) return 'none';
   return actions[next.action].takesFocus && next.target && next.target !== step.target ? 'elsewhere' : 'unknown';
+}
+
+/** A ref, a point and the focus each stand for one element. Words stand for whichever has them now. */
+function namesItsTargets({ target, to }: CheckedStep): boolean {
+  const isWords = (written: string): boolean => !['ref', 'point'].includes(parseTarget(written).by);
+  return target !== undefined && isWords(target) && (!to || isWords(to));
 }
 
 /** The steps of one `browser_act`, under one approval. */
@@ -53,6 +62,8 @@ class Batch {
   readonly #prepared = new Map<CheckedStep, Prepared>();
   readonly #tried = new Set<CheckedStep>();
   readonly #looks: Array<Promise<[late: string[], changes: string[]]>> = [];
+  /** The steps at which the person was asked. Their yes is for that very element. */
+  readonly #askedAt = new Set<CheckedStep>();
   #told: Told | undefined;
   /** The site that the person was asked about, and the element that each step was shown with. */
   #approved: { origin: string; grant?: string; targets: Map<CheckedStep, Named | null> } | undefined;
@@ -113,7 +124,16 @@ class Batch {
       risky
         ? askRisky(tab, sayStep('click', [], { element: risky.target }), risky, signal)
         : this.#approve(step, signal);
-    return pastOverlay(tab, step, () => this.#attempt(step), approveClosing);
+    return pastOverlay(tab, step, () => this.#attemptWhileReplaced(step), approveClosing);
+  }
+
+  /** A page that is starting up may replace an element between the search and the input, which is then not sent. */
+  async #attemptWhileReplaced(step: CheckedStep): Promise<ActionReport> {
+    for (let search = 1; ; search++) {
+      const report = await this.#attempt(step);
+      const wasReplaced = report.outcome === 'refused' && report.code === 'STALE_REF';
+      if (!wasReplaced || search === SEARCHES || this.#askedAt.has(step) || !namesItsTargets(step)) return report;
+    }
   }
 
   #attempt(step: CheckedStep): Promise<ActionReport> {
@@ -138,8 +158,11 @@ class Batch {
       batchStep,
       step: () => ({ ...this.#forWorker(step), ...secretFill }),
       following: () => this.#toPrepareAhead(this.#steps[index + 1]),
-      approve: (risky, signal) =>
-        risky ? askRisky(tab, stepForPerson(tab, step, risky.target), risky, signal) : approve(signal),
+      approve: (risky, signal) => {
+        if (!risky) return approve(signal);
+        this.#askedAt.add(step);
+        return askRisky(tab, stepForPerson(tab, step, risky.target), risky, signal);
+      },
       confirm: (ready) => {
         this.#confirm(step, ready);
         this.#carried.confirm(step, ready);
@@ -215,6 +238,7 @@ class Batch {
     const listed = remaining.map((each, index) =>
       stepForPerson(tab, each, found[index], found[remaining.length + index]),
     );
+    this.#askedAt.add(step);
     const approval = await approveOrdinary(tab, origin, listed, signal);
     const shown = new Map(remaining.map((each, index) => [each, found[index] ?? null]));
     this.#approved = { origin, grant: approval.grant, targets: shown };
