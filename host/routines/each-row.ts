@@ -2,6 +2,7 @@
 import type { RefusalCode } from '../../runtime/common/refusal.ts';
 import type { RunReport } from '../../runtime/protocol/routine.ts';
 import type { Ledger } from './ledger.ts';
+import type { RowKeys } from './row-keys.ts';
 
 const FAILURES_IN_A_ROW = 3;
 
@@ -16,9 +17,8 @@ const ENDS_THE_RUN: RefusalCode[] = [
   'UNAVAILABLE',
 ];
 
-export interface KeyedRow {
+export interface KeyedRow extends RowKeys {
   number: number;
-  key: string;
   inputs: ReadonlyMap<string, string>;
 }
 
@@ -42,6 +42,8 @@ export interface Sender {
 }
 
 const CUT_SHORT = 'The run was cut short after this row may have been sent.';
+const REWRITTEN =
+  'A row was sent that differs only in how a number, date or tick is written, as a spreadsheet may change that.';
 
 export class SheetRun {
   /** In the order of the rows, and always up to date. */
@@ -54,8 +56,12 @@ export class SheetRun {
     this.#rows = rows;
     this.#ledger = ledger;
     if (again) ledger.note(rows.filter(({ key }) => ledger.get(key)).map(({ key }) => ({ key, state: 'unsent' })));
-    this.results = rows.map(({ number: row, key }) => {
+    const sent = again ? new Set() : ledger.looseKeys();
+    this.results = rows.map(({ number: row, key, looseKey, formerKeys }) => {
       const entry = ledger.get(key);
+      // 007 and 7 may be one row or two. Only the person knows.
+      if (!entry && [looseKey, ...formerKeys].some((each) => sent.has(each)))
+        return { row, outcome: 'uncertain', earlier: true, detail: REWRITTEN };
       if (!entry) return { row, outcome: 'pending' };
       if (entry.state === 'verified') return { row, outcome: 'verified', earlier: true, values: entry.values };
       return { row, outcome: 'uncertain', earlier: true, detail: entry.cause ?? CUT_SHORT, values: entry.values };
@@ -84,17 +90,17 @@ export class SheetRun {
   }
 
   async #send(row: KeyedRow, sender: Sender): Promise<{ result: RowResult; code: RefusalCode | undefined }> {
-    const { key, number } = row;
+    const { key, looseKey, number } = row;
     const ledger = this.#ledger;
     let isOpen = true;
     const report = await sender.send(row, () => {
       if (!isOpen || sender.stopping.aborted) throw new Error('The run is stopping.');
-      ledger.note([{ key, state: 'sending' }]);
+      ledger.note([{ key, looseKey, state: 'sending' }]);
     });
     isOpen = false;
     const { cause, values, code } = report;
     const outcome = report.outcome ?? (ledger.get(key) ? 'uncertain' : 'stopped');
-    if (outcome !== 'stopped') ledger.note([{ key, state: outcome, cause, values }]);
+    if (outcome !== 'stopped') ledger.note([{ key, looseKey, state: outcome, cause, values }]);
     else if (ledger.get(key)) ledger.note([{ key, state: 'unsent' }]);
     return {
       result: { row: number, outcome: outcome === 'stopped' ? 'failed' : outcome, detail: cause, values },

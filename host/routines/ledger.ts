@@ -1,5 +1,4 @@
-// The record of which rows a routine has sent. A row is known by its values, so a sheet may be sorted, added to or renamed.
-import { createHash } from 'node:crypto';
+// The record of which rows a routine has sent.
 import { appendFileSync, closeSync, existsSync, fsyncSync, openSync, readFileSync, truncateSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
@@ -9,31 +8,13 @@ const Header = z.object({ version: z.literal(1), inputs: z.array(z.string()) });
 
 const Entry = z.object({
   key: z.string(),
+  looseKey: z.string().optional(),
   /** `sending` is written before the row may leave. One that nothing follows was cut short. */
   state: z.enum(['sending', 'verified', 'uncertain', 'unsent']),
   cause: z.string().optional(),
   values: z.record(z.string(), z.string()).optional(),
 });
 export type Entry = z.infer<typeof Entry>;
-
-/** Saving a sheet again may change these, and a results sheet has the apostrophe. */
-const comparable = (value: string): string =>
-  value
-    .replace(/^'(?=\s*[=+\-@])/, '')
-    .normalize('NFC')
-    .trim();
-
-/** A key for each row. Rows that are alike are counted, so the second is not taken for the first. */
-export function keysOf(rows: Array<ReadonlyMap<string, string>>, inputs: string[]): string[] {
-  const names = inputs.toSorted((one, other) => (foldName(one) < foldName(other) ? -1 : 1));
-  const seen = new Map<string, number>();
-  return rows.map((values) => {
-    const text = JSON.stringify(names.map((name) => comparable(values.get(name) ?? '')));
-    const digest = createHash('sha256').update(text).digest('base64url').slice(0, 27);
-    seen.set(digest, (seen.get(digest) ?? 0) + 1);
-    return `${digest}#${seen.get(digest)}`;
-  });
-}
 
 function parseLine<Schema extends z.ZodType>(schema: Schema, line: string, where: string): z.output<Schema> {
   try {
@@ -75,6 +56,11 @@ export class Ledger {
   /** Nothing, for a row that was never sent. */
   get(key: string): Entry | undefined {
     return this.#entries.get(key);
+  }
+
+  /** Of every row that may have been sent. */
+  looseKeys(): Set<string | undefined> {
+    return new Set([...this.#entries.values()].map(({ looseKey }) => looseKey));
   }
 
   note(entries: Entry[]): void {

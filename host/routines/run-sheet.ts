@@ -9,9 +9,10 @@ import { RoutineStore } from '../../runtime/policy/routines/store.ts';
 import { type Routine, RunReport } from '../../runtime/protocol/routine.ts';
 import { checkValues } from '../../runtime/tools/routine/bind.ts';
 import { type KeyedRow, type Sender, SheetRun } from './each-row.ts';
-import { keysOf, Ledger } from './ledger.ts';
+import { Ledger } from './ledger.ts';
 import { progressLine, summaryLines } from './progress.ts';
 import { resultsPathFor, resultsText } from './results.ts';
+import { keysOf, type RowKeys } from './row-keys.ts';
 import type { Runner } from './runner.ts';
 import { readSheet, type Sheet } from './sheet.ts';
 
@@ -58,7 +59,7 @@ function rowsOf(sheet: Sheet, job: Job): KeyedRow[] {
   const keys = keysOf(values, keyedInputs(job.routine));
   return sheet.rows.map(({ number }, index) => ({
     number,
-    key: keys[index] ?? '',
+    ...(keys[index] as RowKeys),
     inputs: values[index] ?? new Map(),
   }));
 }

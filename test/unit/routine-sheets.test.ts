@@ -4,9 +4,10 @@ import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { SheetRun } from '../../host/routines/each-row.ts';
-import { keysOf, Ledger } from '../../host/routines/ledger.ts';
+import { Ledger } from '../../host/routines/ledger.ts';
 import { progressLine } from '../../host/routines/progress.ts';
 import { resultsPathFor, resultsText } from '../../host/routines/results.ts';
+import { keysOf } from '../../host/routines/row-keys.ts';
 import { parseSheet } from '../../host/routines/sheet.ts';
 import { scratch } from './support/scratch.ts';
 
@@ -98,7 +99,7 @@ describe('sending rows', () => {
     };
     async function run(names, { again = false, fate = deliver, inputs = ['name'] } = {}) {
       const values = names.map((name) => new Map([['name', name]]));
-      const rows = keysOf(values, inputs).map((key, index) => ({ key, number: index + 2, inputs: values[index] }));
+      const rows = keysOf(values, inputs).map((keys, index) => ({ ...keys, number: index + 2, inputs: values[index] }));
       const ledger = new Ledger(path, inputs, again);
       try {
         const sheetRun = new SheetRun(rows, ledger, again);
@@ -117,6 +118,48 @@ describe('sending rows', () => {
     await run(['a', 'a', 'b']);
     await run(['b ', 'c', 'a', 'a', 'a']);
     expect(received).toEqual(['a', 'a', 'b', 'c', 'a']);
+  });
+
+  test.each([
+    ['true', 'TRUE'],
+    ['12.50', '12.5'],
+    ['3.00', '3'],
+    ['12.50', '12,5'],
+    ['007', '7'],
+    ['+4930123', '4930123'],
+    ['09:30', '9:30'],
+    ['2031-05-01', '5/1/2031'],
+    ['2031-05-01', '01.05.31'],
+    ['2031-05-01', '2031/5/1'],
+    ['1984-11-23', '23/11/1984'],
+    ['05/01/2031', '5/1/2031'],
+  ])('a row is not sent unasked after a spreadsheet has saved %s as %s', async (before, after) => {
+    const { run, received } = setUp();
+    await run([before]);
+    expect((await run([after, 'new', after])).outcomes).toEqual(['uncertain', 'verified', 'verified']);
+    expect(received).toEqual([before, 'new', after]);
+  });
+
+  test('--again sends a row that only looks rewritten, and the first is still known', async () => {
+    const { run, received } = setUp();
+    await run(['007']);
+    await run(['7'], { again: true });
+    expect((await run(['7', '007'])).outcomes).toEqual(['verified', 'verified']);
+    expect(received).toEqual(['007', '7']);
+  });
+
+  test.each([
+    ['100', '1'],
+    ['1.05', '1.5'],
+    ['-3', '3'],
+    ['Ada', 'ada'],
+    ['2031-05-01', '2031-01-05'],
+    ['5/1/2031', '1/5/2031'],
+  ])('%s and %s are two rows', async (one, other) => {
+    const { run, received } = setUp();
+    await run([one]);
+    await run([other]);
+    expect(received).toEqual([one, other]);
   });
 
   test('--again sends all again, and goes on without it after a crash', async () => {
