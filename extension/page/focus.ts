@@ -25,6 +25,7 @@ export function hasFocus(element: Element): boolean {
 }
 
 export function focusLost(element: Element): PageRefusal {
+  if (!element.isConnected) return new PageRefusal('STALE_REF', 'It is no longer on the page. Observe again.');
   const thief = focused();
   const why = thief ? ['The page moved the focus to ', named(thief), '.'] : ['It does not take the focus.'];
   return new PageRefusal('FOCUS_LOST', [...why, ' Observe the page, or click it first.'], { target: named(element) });

@@ -208,6 +208,20 @@ describe('keys and text', () => {
     expect(await logOf(tab)).toEqual(['2031-01-31', '10', 'L', 'S', 'A,C', '']);
   });
 
+  test('a date may lack its zeros, as a spreadsheet writes it, unless its order is in doubt', async () => {
+    const tab = await stack.claim(
+      '<input type="date" aria-label="Day"><input type="datetime-local" aria-label="Start">',
+    );
+    const result = await tab.act(
+      { action: 'fill', target: 'label=Day', value: '2031/5/1' },
+      { action: 'fill', target: 'label=Start', value: '2031/5/12 9:30' },
+      { action: 'fill', target: 'label=Day', value: '6/2/2031' },
+    );
+    expect(outcomesOf(result), result).toEqual(['verified', 'verified', 'refused']);
+    const values = await tab.page.$$eval('input', (inputs) => inputs.map(({ value }) => value));
+    expect(values).toEqual(['2031-05-01', '2031-05-12T09:30']);
+  });
+
   test('a password is filled and never repeated back', async () => {
     const tab = await stack.claim('<input type="password" aria-label="Password" maxlength="8">');
     const results = [

@@ -60,8 +60,11 @@ function accepted(input: HTMLInputElement, written: string): string | undefined 
   const probe = input.cloneNode() as HTMLInputElement;
   const text = written
     .trim()
-    .replace(/^(\d{4})[/.](\d\d)[/.](\d\d)/, '$1-$2-$3')
-    .replace(/^(?=\d:)/, '0');
+    .replace(
+      /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)\b/,
+      (_, year, month, day) => `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`,
+    )
+    .replace(/(?<=^|[ T])(?=\d:)/, '0');
   probe.value = text;
   if (input.type === 'range') return text && Number(probe.value) === Number(text) ? probe.value : undefined;
   if (input.type === 'color') return /^#[\da-f]{6}$/i.test(text) ? probe.value : undefined;

@@ -22,11 +22,14 @@ export interface Reply {
   complete?: true;
 }
 
+/** A check of a whole batch says this too, and a routine reports such a check as a step. */
+const NOT_SENT = ' No input was sent.';
+
 /** All of a step's line but its first word, which is the outcome. */
 export function describeStep({ outcome, code, step, detail, aside = '' }: StepReport): string {
   const text = detail.replace(/\s*\n\s*/g, ' ');
   if (outcome === 'skipped') return step;
-  if (outcome === 'refused') return `${code} ${step}: ${text} No input was sent.${aside}`;
+  if (outcome === 'refused') return `${code} ${step}: ${text.replace(NOT_SENT, '')}${NOT_SENT}${aside}`;
   if (outcome !== 'uncertain') return `${step}: ${text}${aside}`;
   return `${step}: ${code ? `${code} ` : ''}${text} Input may have reached the page: look before you repeat it.${aside}`;
 }
