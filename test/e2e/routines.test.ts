@@ -9,8 +9,13 @@ import { CHANGE_THE_MEANING, KEEP_THE_MEANING, ORIGINAL } from '../pages/redesig
 import { paged, RANGE, recordsOf, tableOf } from '../pages/tables.ts';
 import { openPopup } from './person.ts';
 
-// The defaults: no site is allowed ahead, and each step is asked about.
-const stack = useStack({ broker: ['--access-mode', 'restricted'], agent: [], env: ownEnv() });
+// The defaults: no site is allowed ahead, and each step is asked about. Nobody touches a page, so it needs no window.
+const stack = useStack({
+  broker: ['--access-mode', 'restricted'],
+  agent: [],
+  browser: { headless: true },
+  env: ownEnv(),
+});
 const routine = (input) => stack.agent.call('browser_routine', input);
 const fileOf = (name) => join(stack.home, 'routines', `${name}.json`);
 const narrowestYes = ({ requestedSchema }) => requestedSchema.properties.allow.enum[0];
@@ -76,10 +81,13 @@ test('a job is saved with one question, and then runs for other values with none
   expect(await agent.observe()).toMatch(/^refused ORIGIN_DENIED/);
 });
 
-test.each(Object.entries(KEEP_THE_MEANING))('it runs after a redesign: %s', async (_, html) => {
-  stack.site.route('/members', html);
-  expect(await runCredit('Bob', '40')).toContain('every step was verified');
-  expect(credits).toEqual(['Bob 40']);
+// One test, so that each run goes on in the tab of the last.
+test('it runs after each redesign that keeps the meaning', async () => {
+  for (const [redesign, html] of Object.entries(KEEP_THE_MEANING)) {
+    stack.site.route('/members', html);
+    expect.soft(await runCredit('Bob', '40'), redesign).toContain('every step was verified');
+    expect.soft(credits.splice(0), redesign).toEqual(['Bob 40']);
+  }
 });
 
 test('an edited routine asks again, and runs only after a yes', async () => {
