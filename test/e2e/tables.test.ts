@@ -169,6 +169,28 @@ test('a pager that Reins cannot tell is named with next, and maxRows stops it', 
   expect(all.reply).toMatch(/^complete/);
 });
 
+test.each([
+  ['Page <select><option>1<option>2<option>3</select>', /^partial .*page 1 of 3/],
+  ['Rows per page <select><option>10<option>20</select>', /^complete/],
+  ['Copies <select><option>1<option>2</select>', /^complete/],
+])('a list box that chooses the page shows that more follow: %s', async (box, expected) => {
+  const { reply } = await save(`<table><tr><th>Pet<th>Age<tr><td>Rex<td>4<tr><td>Tom<td>9</table><p>${box}</p>`);
+  expect(reply).toMatch(expected);
+});
+
+test('"Back" leads to the first page where the page gives its number, and is not offered as next', async () => {
+  const url = stack.site.route('/tiere', (request, response) => {
+    const page = Number(request.url.at(-1));
+    const link = page === 1 ? '<a href="?p=2">Weiter</a>' : '<a href="?p=1">Zurück</a>';
+    response.setHeader('content-type', 'text/html; charset=utf-8');
+    response.end(`<table><tr><th>Tier<th>Alter<tr><td>Rex<td>${page}</table><p>Seite ${page} von 2 ${link}</p>`);
+  });
+  const { reply, lines } = await save(`${url}?p=2`);
+  expect(lines.slice(1).join(' ')).toBe('Rex,1 Rex,2');
+  expect(reply).toMatch(/^complete/);
+  expect(reply).not.toContain('Zurück');
+});
+
 test('a request that fails is no end', async () => {
   stack.site.route('/broken', (_, response) => response.writeHead(500).end());
   const { reply, lines } = await save(endless(recordsOf(70), "fetch('/broken').then(() => new Promise(() => {}))"));

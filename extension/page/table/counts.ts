@@ -33,6 +33,8 @@ const LOOSE = [
 const IN_PAGER = [pattern(`total:? ?${TOTAL}`), pattern(`${NUMBER} (?:in )?total`)];
 const FRACTION = pattern(`(?<![-–\\d] ?)${NUMBER} ?${OF} ?${NUMBER}`);
 
+export const namesPage = (text: string): boolean => pattern(`${PAGE}|[页頁]`).test(text);
+
 function numbersIn(text: string, ...patterns: RegExp[]): number[] {
   const match = patterns.map((each) => each.exec(text)).find(Boolean);
   return match?.slice(1).flatMap((digits) => (digits ? Number(digits.replace(/\D/g, '')) : [])) ?? [];

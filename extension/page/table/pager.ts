@@ -6,7 +6,7 @@ import { closestOf } from '../see/tree.ts';
 import { isRendered } from '../see/visibility.ts';
 import { textOf } from './cell-text.ts';
 import { precedes } from './choose.ts';
-import { countsIn } from './counts.ts';
+import { countsIn, namesPage } from './counts.ts';
 import {
   isCurrent,
   isMarkedOff,
@@ -22,6 +22,7 @@ import {
 } from './pager-controls.ts';
 import type { Source } from './source.ts';
 import { type Neighbour, neighboursOf, smallPartsOf } from './surroundings.ts';
+import { BACK, plainLabel } from './words.ts';
 
 export interface FoundPager {
   counts: Counts;
@@ -95,6 +96,24 @@ function countsAround(neighbours: Neighbour[], control: Element | undefined): Co
   return Object.assign({}, ...found.reverse());
 }
 
+/** What a list box that chooses the page says. Its options count from 1, unlike those for a page's size. */
+function countsInListBox(neighbours: Neighbour[]): Counts {
+  const isPageList = (list: HTMLSelectElement): boolean => {
+    const labels = [...list.options].map(({ label }) => label);
+    const words = `${list.name} ${list.id} ${list.ariaLabel} ${list.parentElement?.textContent.slice(0, MAX_TEXT)}`;
+    return (
+      labels.length > 1 && labels.every((label, at) => Number(/\d+/.exec(label)?.[0]) === at + 1) && namesPage(words)
+    );
+  };
+  const list = neighbours
+    .filter(({ distance }) => distance <= NEAR)
+    .flatMap(({ element }) =>
+      element instanceof HTMLSelectElement ? element : [...element.querySelectorAll('select')],
+    )
+    .find((each) => isRendered(each) && isPageList(each));
+  return list ? { page: list.selectedIndex + 1, pages: list.length } : {};
+}
+
 /** `given` is the next control, where the model has named it. */
 export function pagerOf(source: Source, given?: Element): FoundPager {
   const neighbours = neighboursOf(
@@ -110,6 +129,10 @@ export function pagerOf(source: Source, given?: Element): FoundPager {
   const forward = withPurpose('next page', 'next', 'more', 'maybe more');
   const counts = countsAround(neighbours, given ?? (numbers.all[0] ?? forward[0])?.element);
   if (numbers.current) counts.page = numberOn(numbers.current);
+  // Where the page gives its number, a "Back" to this same address is the page before.
+  for (const control of (counts.page ?? 1) > 1 ? controls : [])
+    if (BACK.test(plainLabel(shownLabelOf(control.element))) && whereLeads(control.element) === 'page')
+      control.purpose = 'previous';
 
   const isBesideNumbers = (element: Element): boolean =>
     numbers.all.some((number) =>
@@ -162,12 +185,15 @@ export function pagerOf(source: Source, given?: Element): FoundPager {
     ? isMarkedOff(given)
     : !next && !hasHigher && (hasPager || (previous !== undefined && !partner && !doubtful[0]));
   const unsure = hasHigher ? numbers.all.at(-1) : (doubtful[0] ?? partner ?? unread);
+  const beside = pressable.find(
+    ({ isAfter, distance, purpose }) => isAfter && distance === 0 && purpose !== 'previous' && purpose !== 'first',
+  );
   return {
-    counts,
+    counts: hasPager ? counts : { ...counts, ...countsInListBox(neighbours) },
     next: isAtEnd ? undefined : next,
     back,
     isAtEnd,
     unsure: next || isAtEnd ? undefined : unsure?.element,
-    beside: hasPager ? undefined : pressable.find(({ isAfter, distance }) => isAfter && distance === 0)?.element,
+    beside: hasPager ? undefined : beside?.element,
   };
 }
