@@ -12,7 +12,7 @@ import { isListed } from '../common/wildcards.ts';
 import type { CallerPolicy } from '../protocol/client-link.ts';
 import type { Question } from '../protocol/question.ts';
 import type { Grants } from './grants.ts';
-import { type Policy, type Rules, waivesRoutine } from './policy.ts';
+import { type Policy, type Rules, waivesOrdinary } from './policy.ts';
 import type { Asking, Questions } from './questions.ts';
 
 /** Who makes a call, and how its client puts a question to the person. */
@@ -130,7 +130,7 @@ export class Access {
 
   /** What approves an ordinary step on this origin without a question, if anything does. */
   standingApproval(origin: string, lease?: Address<'lease'>): Approval | undefined {
-    if (waivesRoutine(this.rules, origin) || this.isAlwaysAllowed(origin)) return { by: 'policy' };
+    if (waivesOrdinary(this.rules, origin) || this.isAlwaysAllowed(origin)) return { by: 'policy' };
     const grant = this.grants.forSteps(this.scope.address, origin, lease);
     return grant ? { by: 'grant', grant } : undefined;
   }

@@ -177,6 +177,6 @@ export class Policy {
 }
 
 /** Whether the mode lets an ordinary step on this origin go ahead unasked. */
-export function waivesRoutine({ skipRoutine, approvalMode, trustedOrigins }: Rules, origin: string): boolean {
+export function waivesOrdinary({ skipRoutine, approvalMode, trustedOrigins }: Rules, origin: string): boolean {
   return skipRoutine || approvalMode === 'personal' || (approvalMode === 'trusted' && isListed(origin, trustedOrigins));
 }

@@ -36,7 +36,7 @@ export const scopeAddress = ({ client, name }: Pick<Conversation, 'client' | 'na
 export const CallerPolicy = z.object({
   approvalMode: ApprovalMode.optional(),
   trustedOrigins: z.array(z.string()).optional(),
-  /** The person has switched routine approvals off in the client, as DSH's full access does. */
+  /** The person has switched ordinary approvals off in the client, as DSH's full access does. */
   skipRoutine: z.boolean().optional(),
   /** The name of the only browser profile of the person's that may be used, or `own` for none of theirs. */
   browser: z.string().min(1).max(200).optional(),

@@ -28,7 +28,7 @@ export const Overview = z.object({
   /** `null` until the person has chosen, which is restricted meanwhile. */
   accessMode: AccessMode.nullable(),
   allowedOrigins: z.array(z.string()),
-  /** Those of them on which tabs and routine steps need no question. */
+  /** Those of them on which tabs and ordinary steps need no question. */
   alwaysOrigins: z.array(z.string()),
   /** The sites that a conversation may use, with no question for ordinary steps, for as long as it lasts. */
   grants: z.array(z.object({ scope: z.string(), label: z.string(), origin: z.string() })),

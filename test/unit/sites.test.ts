@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { isAllowed } from '../../runtime/common/origin.ts';
 import { parseSite } from '../../runtime/common/sites.ts';
-import { Policy, waivesRoutine } from '../../runtime/policy/policy.ts';
+import { Policy, waivesOrdinary } from '../../runtime/policy/policy.ts';
 import { updateSettings } from '../../runtime/policy/settings.ts';
 import { scratch } from './support/scratch.ts';
 
@@ -41,7 +41,7 @@ test.each([
 
 test('a trusted wildcard waives ordinary questions on its subdomains only', () => {
   const rules = new Policy(scratch(), {}).rulesFor({ approvalMode: 'trusted', trustedOrigins: ['*.example.com'] });
-  expect(['https://a.example.com', 'https://a.other.com'].map((origin) => waivesRoutine(rules, origin))).toEqual([
+  expect(['https://a.example.com', 'https://a.other.com'].map((origin) => waivesOrdinary(rules, origin))).toEqual([
     true,
     false,
   ]);

@@ -34,12 +34,12 @@ const english = {
     'per-action': ['Every action', 'Asks before each action or batch.'],
     'per-lease': ['Once a tab', 'Asks once each time that the agent takes a tab.'],
     trusted: ['Trusted sites', 'Does not ask on the sites in trustedOrigins.'],
-    personal: ['Personal', 'Any site, without routine questions. Reins itself must be in personal mode too.'],
-    intent: ['When I ask for it', 'No routine questions. Acts only when your message says so: "open", "click", 打开.'],
+    personal: ['Personal', 'Any site, without ordinary questions. Reins itself must be in personal mode too.'],
+    intent: ['When I ask for it', 'No ordinary questions. Acts only when your message says so: "open", "click", 打开.'],
   },
   switches: {
     bridge: ['Bridge', 'Off disconnects your browsers and refuses new ones.'],
-    policy: ['Approval prompts', 'Off stops routine prompts. The limits on sites stay.'],
+    policy: ['Approval prompts', 'Off stops ordinary prompts. The limits on sites stay.'],
     tools: ['Browser tools', "Off removes them from the model's list."],
     currentPage: [
       'Share the current page',

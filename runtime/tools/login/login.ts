@@ -5,7 +5,7 @@ import { parseAddress } from '../../common/origin.ts';
 import { quote } from '../../common/quote.ts';
 import { Refusal } from '../../common/refusal.ts';
 import { type Credentials, isOnSite } from '../../common/sign-in.ts';
-import { waivesRoutine } from '../../policy/policy.ts';
+import { waivesOrdinary } from '../../policy/policy.ts';
 import type { SignIn, Vault } from '../../policy/vault.ts';
 import { OWN } from '../../protocol/own-link.ts';
 import type { ArgumentsOf } from '../../protocol/tools/tools.ts';
@@ -88,9 +88,9 @@ async function store(
   return `${quote(name)} for ${site} (${contentsOf(credentials)})`;
 }
 
-/** A routine question about something that is no step in a tab. */
+/** An ordinary question about something that is no step in a tab. */
 async function approve(call: Call, origin: string, doing: Wording, connection?: Connection): Promise<void> {
-  if (waivesRoutine(call.access.rules, origin)) return;
+  if (waivesOrdinary(call.access.rules, origin)) return;
   await call.access.ask({
     question: {
       kind: 'routine',
