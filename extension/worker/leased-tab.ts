@@ -99,7 +99,7 @@ export class LeasedTab implements Fence {
       if (stuck && !this.foreignFrames.recovery)
         throw new Refusal(
           'DIALOG_OPEN',
-          'The page does not answer. A dialog from before the claim may be open, which only the person can close.',
+          'The page does not answer. It may be busy, so try once more. Or a dialog from before the claim is open, which only the person can close.',
         );
     };
     if (this.foreignFrames.recovery) await this.foreignFrames.recovery;

@@ -167,8 +167,8 @@ export class Vault {
     const secret = passphrase || randomBytes(32).toString('hex');
     if (!passphrase && !(await storeKey(id, secret))) {
       throw refuse(
-        'Sign-ins and secrets are only stored encrypted, and no system keychain answered. Ask the person to set ' +
-          'REINS_VAULT_PASSPHRASE for this client, or on Linux to install secret-tool and unlock a keyring.',
+        'Sign-ins and secrets are only stored encrypted, and no system keychain answered. Reins needs ' +
+          'REINS_VAULT_PASSPHRASE in its environment, or on Linux secret-tool and an unlocked keyring.',
       );
     }
     const { key, check } = await derive(secret, id);
