@@ -82,7 +82,8 @@ function howToGoOn({ outcome, reports }: RunResult, name: string, { steps }: Rou
       ? 'Its earlier input may have been acted on: look, and do not just run it again.'
       : 'It had sent nothing.';
   const isPersons = ['INTERRUPTED', 'REVOKED', 'CANCELLED'].includes(reports.at(-1)?.code ?? '');
-  const mend = 'Finish the job in this tab with browser_act, then save under the same name to mend the routine.';
+  const mend =
+    'An agent can finish the job in this tab with browser_act, then save under the same name to mend the routine.';
   return [
     `The routine ${quote(name)} stopped at step ${at + 1} of ${steps.length}. ${sent} From there, it has:`,
     ...steps.map(stepLine).slice(at),
