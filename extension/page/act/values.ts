@@ -78,7 +78,15 @@ export function describeText(field: Element, holds: boolean, note = '', actual =
 export function readText(field: Element, given: string): Reading {
   const wanted = given.replace(/\r\n?/g, '\n');
   const actual = textIn(field);
-  if (actual === wanted) return { holds: true, detail: describeText(field, true) };
+  if (actual === wanted) {
+    // Each later step asks again whether it holds, and has no use for the words.
+    return {
+      holds: true,
+      get detail() {
+        return describeText(field, true, '', actual);
+      },
+    };
+  }
   // In a password every character counts.
   const mayBeFormatted = !field.matches('[type=password]');
   if (mayBeFormatted && (isFormattingOf(actual, wanted, languageOf(field)) || isCompleted(field, wanted))) {
