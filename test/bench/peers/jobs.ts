@@ -5,7 +5,7 @@ import { until } from '../../harness/until.ts';
 import { totalOf } from './tasks.ts';
 
 /** Those whose steps every tool has. */
-const JOBS = ['mui-rejected', 'swagger-delete', 'dokuwiki-new-page', 'mailpit-tag'];
+const JOBS = ['swagger-post', 'swagger-delete', 'dokuwiki-new-page'];
 const SETTLE_MS = 5000;
 const ELEMENT = /^\s*(?:- '?|uid=\S+ )([A-Za-z]+)(?: ("(?:[^"\\]|\\.)*"))?/;
 const TEXT_ROLES = ['StaticText', 'LabelText', 'text', 'generic', 'paragraph'];
@@ -16,7 +16,7 @@ function inCommonForm(tool, refs) {
     const [, role, name = '""'] = ELEMENT.exec(line) ?? [];
     const ref = tool.refPattern.exec(line)?.[1];
     if (!role || !ref || TEXT_ROLES.includes(role)) return line.replace(/^[\s-]+/, '');
-    return `${role} ${name} [e${refs.push(ref) - 1}]`;
+    return `${role} ${name} [e${refs.push(ref) - 1}] ${line.split(/\]: /)[1] ?? ''}`;
   });
   return lines.join('\n');
 }
@@ -30,7 +30,7 @@ class Player {
 
   constructor(tool) {
     this.#tool = tool;
-    this.#isReins = tool.name.startsWith('Reins');
+    this.#isReins = tool.name === 'Reins';
   }
 
   async open(url) {
@@ -42,15 +42,12 @@ class Player {
     const sent = [];
     for (const { action, target, value } of steps)
       sent.push({ action, value, ref: target && (await this.#find(target)) });
-    await this.#tool.run(sent);
+    await this.#tool.run(sent, this.#tool.attachesLook);
     // A peer's reply does not say what changed, so its refs are in doubt after a press.
-    if (this.#isReins) this.#noteReply();
+    if (this.#isReins || this.#tool.attachesLook) this.#noteReply();
     else if (steps.some(({ action }) => action !== 'fill')) this.#replies.forget();
     await this.comesTrue(steps.at(-1).oracle);
   }
-
-  /** Every step has been waited for already. */
-  async waitFor() {}
 
   async read(answer) {
     const isTold = () => answer.test(this.#tool.calls.at(-1).text);
@@ -98,7 +95,8 @@ async function play(tool, app, job) {
   await job.run(player, app);
   await player.comesTrue(job.done(app));
   // A peer has still to see that its last step worked.
-  if (!tool.name.startsWith('Reins') && !/snapshot|find/.test(tool.calls.at(-1).method)) await tool.look();
+  const hasSeen = tool.name === 'Reins' || tool.attachesLook || /snapshot|find/.test(tool.calls.at(-1).method);
+  if (!hasSeen) await tool.look();
   const calls = [...tool.calls];
   return { calls, bytes: totalOf(calls, 'bytes'), ms: totalOf(calls, 'ms') };
 }

@@ -190,6 +190,7 @@ async function devtoolsMcp() {
 
   return Object.assign(tool, {
     ways: ['whole', 'verbose'],
+    attachesLook: true,
     go: (url) => call('navigate_page', { type: 'url', url }),
     observe: () => observe(),
     look: () => observe(),

@@ -11,7 +11,7 @@ const COLOURS = {
 const table = (header, rows) =>
   [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 const verdict = (ratio, target) =>
-  Number.isFinite(ratio) ? [ratio.toFixed(2), `${target}${ratio <= target ? '' : ', missed'}`] : ['–', target];
+  Number.isFinite(ratio) ? [ratio.toFixed(2), `${target}${ratio <= target ? '' : ', missed'}`] : ['–', String(target)];
 
 const medianOf = (times) => spreadOf(times ?? [])?.median;
 
