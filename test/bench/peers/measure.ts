@@ -15,12 +15,14 @@ const LEAST_ROUNDS = 3;
 
 /**
  * Runs each tool's trial in turn, round after round, after one round of warm-up, and gives each tool's times.
- * A trial that goes wrong gives nothing, and is the last. Slow work gets fewer rounds: as many as fit in `limitMs`.
+ * A trial that goes wrong gives nothing, and is the last. Slow work gets fewer rounds: as many as fit in `limitMs`,
+ * or in twice that for the first few.
  */
 export async function takeTurns(tools, rounds, trial, limitMs = Number.POSITIVE_INFINITY) {
   const values = Object.fromEntries(tools.map(({ name }) => [name, []]));
-  const deadline = performance.now() + limitMs;
-  for (let round = 0; round <= rounds && (round <= LEAST_ROUNDS || performance.now() < deadline); round++) {
+  const start = performance.now();
+  const hasTimeFor = (round) => round <= 1 || performance.now() - start < (round <= LEAST_ROUNDS ? 2 : 1) * limitMs;
+  for (let round = 0; round <= rounds && hasTimeFor(round); round++) {
     for (const [index] of tools.entries()) {
       const tool = tools[(index + round) % tools.length];
       const value = await trial(tool, round);

@@ -70,7 +70,7 @@ async function agentBrowser() {
   async function batch(commands) {
     const reply = await call('batch', { commands });
     if (commands.at(-1)[0] === 'snapshot') tool.seen = unescaped(reply.text);
-    return reply;
+    return { ...reply, ok: reply.ok && !reply.text.includes('"success": false') };
   }
 
   async function act(step) {
