@@ -35,8 +35,8 @@ export function performersFor(parts: Parts): Performers {
     renew(_, { actor, from, event }) {
       const lease = leases.get(actor);
       lease?.renew(from === 'held');
-      if (event.type === 'tab.attached' && policy.watchesMedia)
-        lease?.connection.peer.notify('media.watch', { lease: actor });
+      if (event.type === 'tab.attached')
+        lease?.connection.peer.notify('network.watch', { lease: actor, notesMedia: policy.watchesMedia });
     },
     yield(_, { actor, to }) {
       leases.get(actor)?.yield(to === 'handedOff');

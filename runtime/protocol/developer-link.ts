@@ -115,7 +115,8 @@ export const unleasedDeveloperMethods = {
   'capture.console': { params: z.object(capture), result: CaptureState.extend({ lines: z.array(ConsoleLine) }) },
   /** The scope was stopped, or has ended and can never read them again. */
   'capture.revoke': { params: z.object({ scope: z.string(), forget: z.boolean() }) },
-  'media.watch': { params: z.object({ lease: z.string() }) },
+  /** Steps are judged by Chrome's network events too, so those are on whether or not media is noted. */
+  'network.watch': { params: z.object({ lease: z.string(), notesMedia: z.boolean() }) },
   'media.close': { params: z.object({ transfer: z.string() }) },
 } satisfies Methods;
 

@@ -247,5 +247,5 @@ test('a question that reaches nobody is a no, and the result says where question
     'tabs',
     JSON.stringify({ action: 'open', browser: 'own', url: site.origin }),
   );
-  expect(stdout).toMatch(/^refused ORIGIN_DENIED.*nobody answered.*live view.*allowedOrigins/);
+  expect(stdout).toMatch(/^refused ORIGIN_DENIED.*nobody answered.*live view.*allow a site ahead/);
 });

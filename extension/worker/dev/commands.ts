@@ -6,7 +6,7 @@ import type { TabCommands } from '../leased-tab.ts';
 import { leases } from '../leases.ts';
 import { locate } from '../locate.ts';
 import { captures } from './captures.ts';
-import { listMedia, watchMedia } from './media-watch.ts';
+import { listMedia, watchNetwork } from './media-watch.ts';
 import { prepareScript, runScript } from './script.ts';
 import { closeMedia, openMedia, readMedia } from './transfers.ts';
 import { inPageWorld } from './worlds.ts';
@@ -70,9 +70,9 @@ export const unleasedDeveloperCommands: Handlers<typeof unleasedDeveloperMethods
     captures.end('stopped', (capture) => capture.scope === scope);
     if (forget) captures.forget((capture) => capture.scope === scope);
   },
-  'media.watch'({ lease }) {
+  'network.watch'({ lease, notesMedia }) {
     const tab = leases.get(lease);
-    if (tab) watchMedia(tab);
+    if (tab) watchNetwork(tab, notesMedia);
   },
   'media.close': ({ transfer }) => closeMedia(transfer),
 };

@@ -32,7 +32,7 @@ function kindOf({ url, type }: Pick<FoundMedium, 'url' | 'type'>): Medium['kind'
 const noticed = new WeakMap<LeasedTab, Map<string, { type: string; documentUrl: string }>>();
 
 /** Resource timing fills up, and tells no playlist's type. So while the tab is held, responses are noted too. */
-export function watchMedia(tab: LeasedTab): void {
+export function watchNetwork(tab: LeasedTab, notesMedia: boolean): void {
   const found = new Map<string, { type: string; documentUrl: string }>();
   const documents = new Map<string, string>();
   noticed.set(tab, found);
@@ -47,6 +47,7 @@ export function watchMedia(tab: LeasedTab): void {
   };
   tab.cdpEvents.on(({ method, params, session }) => {
     if (method === 'Target.attachedToTarget') listen(params.sessionId);
+    else if (!notesMedia) return;
     else if (method === 'Page.frameNavigated' && !session && !params.frame.parentId) found.clear();
     else if (method === 'Network.requestWillBeSent') documents.set(params.requestId, params.documentURL);
     else if (method === 'Network.loadingFinished' || method === 'Network.loadingFailed')
