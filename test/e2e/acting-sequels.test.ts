@@ -32,6 +32,24 @@ describe('navigation', () => {
     expect(await tab.call('browser_navigate', { to: tab.url })).toMatch(/^verified[\s\S]*button "Go"/);
   });
 
+  test('a link is judged by the page that it leads to, not by the frames in that page', async () => {
+    // The page's script is served only once its frame has loaded, so the frame is the last to arrive.
+    let sendScript;
+    const frameHasLoaded = new Promise((resolve) => {
+      sendScript = resolve;
+    });
+    stack.site.route('/frame-has-loaded', (_, response) => sendScript(response.end()));
+    stack.site.route('/held.js', (_, response) => frameHasLoaded.then(() => response.end()));
+    const banner = stack.site.page('<body onload="fetch(`/frame-has-loaded`)">Banner');
+    stack.site.route('/broken-with-frame', (_, response) =>
+      response
+        .writeHead(500, { 'content-type': 'text/html' })
+        .end(`<h1>Sorry</h1><iframe src="${banner}"></iframe><script src="/held.js"></script>`),
+    );
+    const tab = await stack.claim('<a href="/broken-with-frame">Go</a>');
+    expect(await tab.act(GO)).toMatch(/^failed.*arrived at .*broken-with-frame \(HTTP 500\)/);
+  });
+
   test('a navigation is followed to its own end while the page is redirecting', async () => {
     stack.site.route('/never', () => {});
     stack.site.route('/wanted', (_, response) => setTimeout(() => response.end('Wanted'), 1200));

@@ -115,10 +115,19 @@ export class FollowUp {
     return wasDropped ? effect('request', 'the site answered with no content, so the page stays') : undefined;
   }
 
+  /** Whether a frame is loading only because it is a part of a page that has just arrived. */
+  #isPartOfArrival(frameId: number): boolean {
+    if (frameId === 0) return false;
+    if (this.seen.some((each) => each.kind === 'arrived' && each.frameId === 0)) return true;
+    const firstArrival = this.seen.findIndex(({ kind }) => kind === 'arrived');
+    const firstNews = this.seen.findIndex((each) => 'frameId' in each && each.frameId === frameId);
+    return firstArrival >= 0 && firstNews > firstArrival;
+  }
+
   /** Follows the navigation of one of these frames, or of any, to its end. Nothing, if none took place. */
   async navigation(frameIds: number[] | undefined, startMs: number): Promise<Finding | undefined> {
     const ours = (happening: Happening): boolean =>
-      'frameId' in happening && (frameIds?.includes(happening.frameId) ?? true);
+      'frameId' in happening && (frameIds?.includes(happening.frameId) ?? !this.#isPartOfArrival(happening.frameId));
     const last = <Kind extends Happening['kind']>(...kinds: Kind[]) =>
       this.seen.findLast((each) => ours(each) && kinds.includes(each.kind as Kind)) as
         | (Happening & { kind: Kind })
