@@ -113,13 +113,8 @@ export class TextRun {
     const text = maskText(plain);
     const lines = cut(text);
     if (dropped > 0) lines.push(`(${dropped} more characters: use browser_read, or a query)`);
-    return lines.map((line, part) => ({
-      ...start,
-      text: line,
-      part,
-      masked: text !== plain || (plain.includes(MASK) && repeatsSecret(start.node)),
-      truncated: dropped > 0,
-    }));
+    const masked = text !== plain || (plain.includes(MASK) && repeatsSecret(start.node));
+    return lines.map((line, part) => ({ ...start, text: line, part, masked, truncated: dropped > 0 }));
   }
 }
 
