@@ -19,6 +19,15 @@ const { writeNotices, writeStoreZip } = await import('./host/release.mjs');
 
 writeLists();
 rmSync('dist', { recursive: true, force: true });
+/** The MCP SDK imports all of zod, whose messages in other languages are a quarter of what `reins mcp` would parse. */
+const zodInEnglish = {
+  name: 'zod-in-english',
+  setup(builder) {
+    builder.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js';",
+    }));
+  },
+};
 const forNode = { bundle: true, platform: 'node', format: 'esm', target: 'node20.19', metafile: true };
 const buildFolder = async (folder) => (await import(`./${folder}/build.mjs`)).default();
 
@@ -30,6 +39,7 @@ const [extension, ...others] = await Promise.all([
     outdir: 'dist',
     // A command loads only its own code. Chunks sit beside cli.js so that all of them find the package's files alike.
     splitting: true,
+    plugins: [zodInEnglish],
     chunkNames: 'cli-[name]-[hash]',
     // A quarter of a start goes on parsing. Names stay, so that a stack trace can be read.
     minifyWhitespace: true,

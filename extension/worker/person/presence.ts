@@ -13,6 +13,7 @@ export class Presence {
   #notice: Notice | undefined;
   #pulse: Pulse | undefined;
   #drawing: ReturnType<typeof setTimeout> | undefined;
+  #entering: ReturnType<typeof setTimeout> | undefined;
   #ended = false;
 
   constructor(chromeTab: number, onReport: (report: Report) => void) {
@@ -23,7 +24,8 @@ export class Presence {
 
   /** The tab has a new document, which gets a moment to load first. */
   enter(): void {
-    setTimeout(() => this.#ended || this.#inject(), DRAW_MS);
+    clearTimeout(this.#entering);
+    this.#entering = setTimeout(() => this.#ended || this.#inject(), DRAW_MS);
   }
 
   /** Chrome refuses some documents, such as an error page, and those go without. */

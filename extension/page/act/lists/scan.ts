@@ -2,7 +2,9 @@
 import { lineageOf } from '../../effects/unmarked.ts';
 import { labelOf } from './entries.ts';
 
-const { compare } = new Intl.Collator(undefined, { numeric: true, sensitivity: 'base' });
+/** Not through an `Intl.Collator` made here, which would cost each new process 10 ms as the page script loads. */
+const compare = (one: string, other: string): number =>
+  one.localeCompare(other, undefined, { numeric: true, sensitivity: 'base' });
 
 /** The box that scrolls these entries. Some lists hide its scrollbar and draw their own. */
 export function scrollerOf(entries: Element[], control: Element): Element | undefined {
