@@ -66,6 +66,12 @@ export class Input {
     this.pointed.emit('move', point);
   }
 
+  /** Chrome keeps a move until it next draws, unless more input follows. This sends the same move after it. */
+  async hurryMove(): Promise<void> {
+    this.#fence();
+    await this.#mouse('mouseMoved');
+  }
+
   /** Press and release leave together, so that no button is ever left down. */
   async click(button: 'left' | 'right', clickCount: number): Promise<void> {
     if (button === 'left' && clickCount === 1 && this.#tab.control.emulated?.device?.touch) return this.#tap();

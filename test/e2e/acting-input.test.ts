@@ -38,6 +38,21 @@ describe('the pointer', () => {
     expect(await tab.act({ action: 'hover', target: tab.ref('Info') })).toMatch(/^verified[\s\S]*\+ Ships in May/);
   });
 
+  test("what a page draws a frame after the pointer came is never taken for the click's effect", async () => {
+    const names = ['One', 'Two', 'Three', 'Four'];
+    const tab = await stack.claim(`<button onclick="this.append('!')">Live</button>
+      ${names.map((name) => `<button class="dead">${name}</button>`).join('')}<p id="tip"></p>
+      <script>const keptFromBefore = requestAnimationFrame.bind(window)</script>`);
+    // The page starts to listen only after a click for which nothing did.
+    expect(await tab.act({ action: 'click', target: tab.ref('Live') })).toMatch(/^verified/);
+    await tab.page.evaluate(`for (const button of document.querySelectorAll('.dead'))
+      button.onmouseenter = () => keptFromBefore(() => { tip.textContent = 'About ' + button.textContent })`);
+    for (const name of names) {
+      expect(await tab.act({ action: 'click', target: tab.ref(name) })).toMatch(/^no_effect/);
+      expect(await tab.text('#tip')).toBe(`About ${name}`);
+    }
+  });
+
   test('a card is clicked beside the button in its middle', async () => {
     const tab =
       await stack.claim(`<div role="link" aria-label="Card" style="display: grid; place-items: center; width: 200px; height: 100px" onclick="out.append(event.target.localName)">

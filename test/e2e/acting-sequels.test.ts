@@ -34,11 +34,9 @@ describe('navigation', () => {
 
   test('a link is judged by the page that it leads to, not by the frames in that page', async () => {
     // The page's script is served only once its frame has loaded, so the frame is the last to arrive.
-    let sendScript;
     const frameHasLoaded = new Promise((resolve) => {
-      sendScript = resolve;
+      stack.site.route('/frame-has-loaded', (_, response) => resolve(response.end()));
     });
-    stack.site.route('/frame-has-loaded', (_, response) => sendScript(response.end()));
     stack.site.route('/held.js', (_, response) => frameHasLoaded.then(() => response.end()));
     const banner = stack.site.page('<body onload="fetch(`/frame-has-loaded`)">Banner');
     stack.site.route('/broken-with-frame', (_, response) =>

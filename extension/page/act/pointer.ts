@@ -11,6 +11,7 @@ import { isDisabled } from '../see/state.ts';
 import { isSeen } from '../see/visibility.ts';
 import { contactWith, missed, notVisible, pointOn, surfacesOf } from './aim.ts';
 import { arm, armedWatch } from './gate.ts';
+import { isInSmallTree } from './small-tree.ts';
 import { waypointTo } from './waypoint.ts';
 
 const STILL_MS = 2500;
@@ -86,7 +87,7 @@ export function requireEnabled(element: Element): void {
 export async function aim(
   id: number,
   options: { hover?: boolean; at?: Point; moved?: boolean },
-): Promise<Aim & { via?: Point }> {
+): Promise<Aim & { via?: Point; inSmallTree: boolean }> {
   const element = elementFor(id);
   if (!options.hover) requireEnabled(element);
   if (options.moved || isSliding(element) || lineageOf(element).some(changedJustNow)) await cameToRest(element);
@@ -99,7 +100,8 @@ export async function aim(
   if (options.hover) arm('hover', element);
   for (const type of ['pointerover', 'pointermove'] as const)
     addEventListener(type, notePointer, { capture: true, passive: true });
-  return { point, pan: panOfView(), via: options.hover ? undefined : waypointTo(element, point) };
+  const via = options.hover ? undefined : waypointTo(element, point);
+  return { point, pan: panOfView(), via, inSmallTree: isInSmallTree(element) };
 }
 
 /** Chrome finds no cross-site frame outside the part of a pinched page that shows. An element in view stays put. */

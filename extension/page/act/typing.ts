@@ -3,14 +3,11 @@ import type { Finding, Step } from '../../../runtime/protocol/acting-link.ts';
 import type { Named } from '../../../runtime/protocol/target.ts';
 import { enter } from '../effects/causes.ts';
 import { skipLate } from '../effects/late.ts';
-import { lineageOf } from '../effects/unmarked.ts';
 import { type Conclusion, judgeEffects, judgeState, type Reading } from '../effects/verdict.ts';
 import { focused, focusLost, hasFocus, isField, takeFocus } from '../focus.ts';
 import { elementFor, named } from '../refs.ts';
 import { screenOf, surfaceDrawnFor } from '../see/drawn-text.ts';
-import { hasAtMost } from '../see/handlers.ts';
 import { collapse } from '../see/name.ts';
-import { shadowOf } from '../see/tree.ts';
 import { isRendered } from '../see/visibility.ts';
 import { copy } from './clipboard.ts';
 import { boxesFrom, readBoxes } from './code-boxes.ts';
@@ -26,11 +23,11 @@ import {
   watchForLeaving,
 } from './leaving.ts';
 import { hasOpenedPicker, isPreviewingDay } from './pickers.ts';
+import { isInSmallTree } from './small-tree.ts';
 import { judgeTerminal } from './terminal.ts';
 import { following, isPlainField, readText, textIn } from './values.ts';
 
 const FOCUS_MS = 100;
-const SMALL_TREE = 1500;
 const EDITOR_ANSWER_MS = 1500;
 
 export interface TextRequest {
@@ -159,7 +156,7 @@ export async function armText(id: number | undefined, request: TextRequest): Pro
   // Enter in a one-line field sends it, and the field is then often emptied.
   const submits = action === 'type' && element instanceof HTMLInputElement && text.includes('\n');
   const readsBack = (holdsText && !submits) || kind === 'terminal';
-  const inSmallTree = hasAtMost(SMALL_TREE, document.documentElement) && !lineageOf(element).some(shadowOf);
+  const inSmallTree = isInSmallTree(element);
   const armed = { kind, atEnd, readsBack, inSmallTree, wasEmpty: kind !== 'code editor' && textIn(element) === '' };
   typing = {
     ...request,

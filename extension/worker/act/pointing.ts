@@ -5,10 +5,13 @@ import type { Named } from '../../../runtime/protocol/target.ts';
 import type { Frame } from '../frame.ts';
 import type { LeasedTab } from '../leased-tab.ts';
 import { hasParent, type Located } from '../locate.ts';
+import { hearsNo } from './document-listeners.ts';
 
 export const AIMING_CHECKS = ['meaning', 'visible', 'enabled', 'still', 'hit test'];
 export const POINTER_CHECKS = [...AIMING_CHECKS, 'pointer arrived'];
 const ARRIVAL_MS = 3000;
+/** These press where the pointer has arrived, and do not move it again. */
+const HURRIED: ReadonlySet<string> = new Set(['click', 'check']);
 
 /** The documents that have taken the pointer, and so no longer drop input. */
 const reached = new WeakSet<Frame>();
@@ -23,6 +26,21 @@ async function throughFrames(frame: Frame, aim: Aim, scroll: boolean): Promise<A
 /** Checks that a person could reach the element, and scrolls to it. The pointer stays where it is. */
 export async function reach({ frame, id, at }: Located): Promise<void> {
   await throughFrames(frame, await frame.call('aim', id, { at }), !at);
+}
+
+/**
+ * A page may answer the pointer in its next frame, and that must be over before the press, or it could pass for the
+ * press's effect. Only where nothing listens is that frame not waited for.
+ */
+async function moveWithoutWaiting(tab: LeasedTab, frame: Frame, point: Point): Promise<void> {
+  let isOnItsWay = true;
+  const moving = tab.input.move(point).finally(() => {
+    isOnItsWay = false;
+  });
+  hearsNo('hovering', tab, frame)
+    .then((isUnheard) => (isUnheard && isOnItsWay ? tab.input.hurryMove() : undefined))
+    .catch(logUnless(['pageGone', 'refused'], 'hurry the pointer'));
+  await moving;
 }
 
 /** Brings the pointer to rest on the element, and arms the step in its frame. */
@@ -43,7 +61,10 @@ export async function pointAt(
       await tab.input.move({ x: point.x + local.via.x - local.point.x, y: point.y + local.via.y - local.point.y });
     }
     // A move costs a frame, so a pointer that is known to have arrived just there stays. The page confirms that it has.
-    if (hover || moved || !tab.input.isAt(point) || !reached.has(frame)) await tab.input.move(point);
+    if (hover || moved || !tab.input.isAt(point) || !reached.has(frame)) {
+      const mayHurry = local.inSmallTree && !moved && HURRIED.has(action);
+      await (mayHurry ? moveWithoutWaiting(tab, frame, point) : tab.input.move(point));
+    }
     // The page around a frame may also have answered the pointer.
     const [target, again] = await Promise.all([
       frame.call('confirmPointer', id, action),
