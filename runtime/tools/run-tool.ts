@@ -21,7 +21,7 @@ import type { RowInSheet, Runs } from './routine/runs.ts';
 import { Call, type TabControl } from './shared/call.ts';
 import { noteRead } from './shared/crossing.ts';
 import { LeasedTab } from './shared/leased-tab.ts';
-import { describeStep, type Reply, type StepReport } from './shared/reply.ts';
+import { describeStep, lineOf, type Reply, type StepReport } from './shared/reply.ts';
 import { secretNames } from './shared/secret-names.ts';
 import { localWorkspace, type Workspace } from './shared/workspace.ts';
 
@@ -113,7 +113,7 @@ function refusalOf(tool: string, error: unknown): Refusal {
 }
 
 function resultOf({ lines, image, data }: Reply, call: Call, mask: Mask): ToolResult {
-  const text = lines.map((line) => (typeof line === 'string' ? line : `${line.outcome} ${describeStep(line)}`));
+  const text = lines.map((line) => (typeof line === 'string' ? line : lineOf(line)));
   const steps = lines
     .filter((line): line is StepReport => typeof line !== 'string')
     .map((step) => ({ outcome: step.outcome, code: step.code, detail: mask(describeStep(step)) }));

@@ -12,6 +12,19 @@ test('a batch gives each value once, and still tells what else changed', async (
   expect(result.match(/^~ .*/gm)).toEqual([expect.stringMatching(/^~ textbox "Copy".* value="4"/)]);
 });
 
+test("a form's lines give only the values that differ from what was given", async () => {
+  const tab = await stack.claim(`<input id="one" aria-label="One"><input id="two" aria-label="Two">
+    <input id="code" aria-label="Code" oninput="value = value.toUpperCase()"><input id="short" aria-label="Short" maxlength="2">`);
+  const result = await tab.act(fill('one'), fill('two'), fill('code'), fill('short'));
+  expect(result.split('\n').slice(0, 4)).toEqual([
+    `verified fill textbox "One" [${tab.ref('One')}]`,
+    `verified fill textbox "Two" [${tab.ref('Two')}]`,
+    expect.stringMatching(/^verified fill textbox "Code" .*: value is "SORREL"/),
+    expect.stringMatching(/^failed fill textbox "Short" .*: value is "So"/),
+  ]);
+  expect([await tab.value('#one'), await tab.value('#two')]).toEqual(['Sorrel', 'Sorrel']);
+});
+
 test('the step after one that failed does not even take the focus', async () => {
   const tab = await stack.claim('<input id="one" maxlength="2"><input id="two" onfocus="window.focused = true">');
   expect(outcomesOf(await tab.act(fill('one'), fill('two')))).toEqual(['failed', 'skipped']);

@@ -20,7 +20,7 @@ import { CarriedText } from './carried-text.ts';
 import { sayStep } from './for-person.ts';
 import { noteStep, type Prepared } from './note-step.ts';
 import { pastOverlay } from './overlay.ts';
-import { isRepeat } from './repeats.ts';
+import { isRepeat, withEchoesMarked } from './repeats.ts';
 import { type SecretFill, secretFillFor } from './secret-step.ts';
 import { type CheckedStep, checkSteps, withFiles } from './steps.ts';
 import { stepForModel, stepForPerson, targetForJournal } from './wording.ts';
@@ -86,7 +86,7 @@ class Batch {
     const looks = await Promise.all(this.#looks);
     const late = looks.flatMap(([lines]) => lines);
     const changes = looks.flatMap(([, lines]) => lines);
-    return [...this.#reports, ...late, ...tab.call.notes, ...changes];
+    return [...withEchoesMarked(this.#steps, this.#reports), ...late, ...tab.call.notes, ...changes];
   }
 
   /** One synced record names all the steps, so that none of them waits for the disk. */

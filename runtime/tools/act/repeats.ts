@@ -1,6 +1,8 @@
-// A batch's step lines give the values that it entered. The list of changes after them need not give each again.
+// The caller knows the values that a batch entered, so its reply need not give each of them again and again.
+import { quote } from '../../common/quote.ts';
 import type { Named } from '../../protocol/target.ts';
 import type { Change } from '../observe/observation.ts';
+import type { StepReport } from '../shared/reply.ts';
 import type { CheckedStep } from './steps.ts';
 
 export interface VerifiedStep {
@@ -8,6 +10,9 @@ export interface VerifiedStep {
   target: Named | undefined;
   detail: string;
 }
+
+/** A batch with this many fills is a form. */
+const FORM_FIELDS = 4;
 
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
 const VALUE = new RegExp(`^value=(${QUOTED})`);
@@ -30,4 +35,14 @@ export function isRepeat({ line, before }: Change, verified: VerifiedStep[]): bo
   if (action === 'check') return String(marks.includes('checked')) === values[0];
   const value = VALUE.exec(marks.find((mark) => VALUE.test(mark)) ?? '')?.[1];
   return (action === 'fill' || action === 'select') && value !== undefined && last.detail.includes(value);
+}
+
+/** Marks the fills of a form that hold just what they were given, and have nothing else to tell. */
+export function withEchoesMarked(steps: CheckedStep[], reports: StepReport[]): StepReport[] {
+  if (steps.filter(({ action }) => action === 'fill').length < FORM_FIELDS) return reports;
+  return reports.map((report, index) => {
+    const { action, values } = steps[index] as CheckedStep;
+    const holdsGiven = action === 'fill' && report.detail === `value is ${quote(values[0] ?? '', 200)}`;
+    return { ...report, isEcho: holdsGiven && report.outcome === 'verified' && !report.aside };
+  });
 }

@@ -10,6 +10,8 @@ export interface StepReport {
   detail: string;
   /** What Reins did on its own first, such as closing a cookie banner. */
   aside?: string;
+  /** The detail only gives back what the step was given, so the model's text leaves it out. */
+  isEcho?: boolean;
 }
 
 /** What a tool's work returns: outcomes as data, among plain lines. `runTool` turns it into text, once. */
@@ -32,4 +34,9 @@ export function describeStep({ outcome, code, step, detail, aside = '' }: StepRe
   if (outcome === 'refused') return `${code} ${step}: ${text.replace(NOT_SENT, '')}${NOT_SENT}${aside}`;
   if (outcome !== 'uncertain') return `${step}: ${text}${aside}`;
   return `${step}: ${code ? `${code} ` : ''}${text} Input may have reached the page: look before you repeat it.${aside}`;
+}
+
+/** A step's line, as the model reads it. */
+export function lineOf(report: StepReport): string {
+  return `${report.outcome} ${report.isEcho ? report.step : describeStep(report)}`;
 }
