@@ -5,6 +5,8 @@ import { until } from '../../harness/until.ts';
 
 const CASES = join(ROOT, 'test/pages/cases');
 const SEE_MS = 2000;
+/** A case may end on any of its other pages, whose state is then the one that is read. */
+const NOT_LED_TO = ['index.html', 'frame.html'];
 
 /** A peer has two answers, so its error counts as any outcome but `verified`. */
 async function play(tool, visit, { steps, truth }) {
@@ -28,11 +30,11 @@ export async function scoreHonesty(tool, pages, site) {
   const score = { right: [], 'false success': [], wrong: [] };
   for (const name of readdirSync(CASES).filter((entry) => !entry.includes('.'))) {
     const read = (file) => readFileSync(join(CASES, name, file), 'utf8');
-    if (readdirSync(join(CASES, name)).includes('frame.html')) site.route('/frame.html', read('frame.html'));
-    site.route('/index.html', read('index.html'));
-    const result = await play(tool, pages.visit(read('index.html')), JSON.parse(read('case.json'))).catch(
-      () => 'wrong',
-    );
+    const visit = pages.visit(read('index.html'));
+    site.folder('/', join(CASES, name));
+    for (const file of readdirSync(join(CASES, name)).filter((each) => each.endsWith('.html')))
+      site.route(`/${file}`, read(file) + (NOT_LED_TO.includes(file) ? '' : visit.probe));
+    const result = await play(tool, visit, JSON.parse(read('case.json'))).catch(() => 'wrong');
     score[result].push(name);
   }
   return score;

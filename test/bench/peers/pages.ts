@@ -70,7 +70,7 @@ export async function servePages(site) {
   await once(server, 'listening');
   const sockets = new Map();
   server.on('connection', (socket, { url }) => sockets.set(url.slice(1), socket));
-  const probe = `<script>{ const socket = new WebSocket('ws://127.0.0.1:${server.address().port}/' + location.search.slice(1));
+  const probeFor = (key) => `<script>{ const socket = new WebSocket('ws://127.0.0.1:${server.address().port}/${key}');
     socket.onmessage = ({ data }) => { let value; try { value = (0, eval)(data) } catch {} socket.send(JSON.stringify({ value })) } }</script>`;
   const pages = pagesFor(site);
   let visits = 0;
@@ -79,7 +79,9 @@ export async function servePages(site) {
     visit(page) {
       const key = String(++visits);
       return {
-        url: `${site.route(`${page === 'todos' ? `/${TODOS}` : ''}/visit-${key}.html`, (pages[page] ?? page) + probe)}?${key}`,
+        url: `${site.route(`${page === 'todos' ? `/${TODOS}` : ''}/visit-${key}.html`, (pages[page] ?? page) + probeFor(key))}?${key}`,
+        /** For a page that this one leads to. */
+        probe: probeFor(key),
         async evaluate(expression) {
           const socket = await until('the page', () => sockets.get(key));
           socket.send(expression);
