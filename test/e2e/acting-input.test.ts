@@ -53,6 +53,24 @@ describe('the pointer', () => {
     }
   });
 
+  test.each([
+    [
+      'a request',
+      `onmouseenter="fetch('/card').then(() => tip.append('Card'))" onmouseup="navigator.sendBeacon('/pressed')"`,
+    ],
+    ['a transition', `ontransitionend="tip.append('Card')" onmouseup="getAnimations()[0].finish()"`],
+  ])("the end of %s that the pointer's arrival began is not the click's effect", async (_, handlers) => {
+    // Both end just after the press.
+    const pressed = new Promise((resolve) => stack.site.route('/pressed', (_, response) => resolve(response.end())));
+    stack.site.route('/card', (_, response) => pressed.then(() => response.end()));
+    const tab = await stack.claim(`<style>button { transition: color 60s } button:hover { color: red }</style>
+      <button ${handlers}>Save</button><p id="tip"></p>`);
+    // A page that has been still for a while is the one whose changes are believed at once.
+    await tab.page.waitForFunction('performance.now() > 1500');
+    expect(await tab.act({ action: 'click', target: tab.ref('Save') })).not.toMatch(/^verified/);
+    await expect.poll(() => tab.text('#tip')).toBe('Card');
+  });
+
   test('a card is clicked beside the button in its middle', async () => {
     const tab =
       await stack.claim(`<div role="link" aria-label="Card" style="display: grid; place-items: center; width: 200px; height: 100px" onclick="out.append(event.target.localName)">

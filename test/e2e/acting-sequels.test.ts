@@ -48,6 +48,17 @@ describe('navigation', () => {
     expect(await tab.act(GO)).toMatch(/^failed.*arrived at .*broken-with-frame \(HTTP 500\)/);
   });
 
+  test.each([
+    ['link', '<a href="/gone" target="pane">Go</a>'],
+    ['form', '<form method="post" action="/gone" target="pane"><button>Go</button></form>'],
+  ])('a %s that takes a frame to an error page has failed', async (_, control) => {
+    stack.site.route('/gone', (_, response) =>
+      response.writeHead(404, { 'content-type': 'text/html' }).end('<h1>Not here</h1>'),
+    );
+    const tab = await stack.claim(`${control}<iframe name="pane"></iframe>`);
+    expect(await tab.act(GO)).toMatch(/^failed.*a frame went to .*gone \(HTTP 404\)/);
+  });
+
   test('a navigation is followed to its own end while the page is redirecting', async () => {
     stack.site.route('/never', () => {});
     stack.site.route('/wanted', (_, response) => setTimeout(() => response.end('Wanted'), 1200));

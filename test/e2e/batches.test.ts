@@ -25,6 +25,38 @@ test("a form's lines give only the values that differ from what was given", asyn
   expect([await tab.value('#one'), await tab.value('#two')]).toEqual(['Sorrel', 'Sorrel']);
 });
 
+test.each([
+  ['a choice', { action: 'select', target: 'css=select', value: 'Peru' }],
+  ['a tick', { action: 'check', target: 'css=#same', value: true }],
+  ['another fill', fill('zip')],
+])('a form is not sent once %s has emptied a field that the batch filled', async (_, emptying) => {
+  const tab =
+    await stack.claim(`<form onchange="if (event.target !== town) town.value = ''" onsubmit="window.sent = true; return false">
+    <input id="town" aria-label="Town"><input id="zip"><select><option>Chile<option>Peru</select>
+    <input id="same" type="checkbox"><button>Send</button></form>`);
+  const result = await tab.act(fill('town'), emptying, { action: 'click', target: 'text=Send' });
+  expect(result).toMatch(/^failed fill textbox "Town".*value is ""/);
+  expect(await tab.page.evaluate('[town.value, window.sent ?? false]')).toEqual(['', false]);
+});
+
+test('a batch may empty its own form with a click, and go back into a field to change it', async () => {
+  const tab = await stack.claim(`<form onsubmit="out.append(one.value, two.value, ';'); reset(); return false">
+    <input id="one"><input id="two"><button>Add</button></form><p id="out"></p>`);
+  const add = { action: 'click', target: 'text=Add' };
+  const erase = { action: 'press', target: 'css=#one', value: 'Backspace' };
+  const result = await tab.act(
+    fill('one', 'a'),
+    fill('two', 'b'),
+    add,
+    fill('one', 'cx'),
+    fill('two', 'd'),
+    erase,
+    add,
+  );
+  expect(outcomesOf(result), result).toEqual(Array(7).fill('verified'));
+  expect(await tab.text('#out')).toBe('ab;cd;');
+});
+
 test('the step after one that failed does not even take the focus', async () => {
   const tab = await stack.claim('<input id="one" maxlength="2"><input id="two" onfocus="window.focused = true">');
   expect(outcomesOf(await tab.act(fill('one'), fill('two')))).toEqual(['failed', 'skipped']);

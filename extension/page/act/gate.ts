@@ -50,7 +50,7 @@ export function admits(event: Event): boolean {
   }
   // These two also follow from what came before the step, such as the last field's losing the focus.
   if (event.type === 'input' || event.type === 'change') return true;
-  if (takesEffect(event, watch)) armed.loss ??= lossBeforePress(watch.target);
+  if (takesEffect(event, watch)) armed.loss ??= lossBeforePress(watch);
   if (armed.loss?.heldBack) {
     arrive(watch);
     return false;

@@ -1,12 +1,14 @@
 // Many pages check a field only when the focus leaves it, and then put an old or another value back.
 // Where leaving can do no harm, a fill leaves the field itself and reads it again. Any other field is read when a later
-// step leaves it, and a press that would send the wrong value is held back.
+// step leaves it. A later step of a batch may also change either kind, and a press that would send the wrong value is
+// held back.
 
 import { quote } from '../../../runtime/common/quote.ts';
 import type { Finding, Phrase, Step } from '../../../runtime/protocol/acting-link.ts';
 import type { Named } from '../../../runtime/protocol/target.ts';
 import { lineageOf } from '../effects/unmarked.ts';
 import type { Reading } from '../effects/verdict.ts';
+import type { Watch } from '../effects/watch.ts';
 import { hasFocus, isField } from '../focus.ts';
 import { hitAt } from '../see/box.ts';
 import { collapse } from '../see/name.ts';
@@ -17,6 +19,7 @@ import { isPlainField, textIn } from './values.ts';
 
 const BUTTON = 'button, [role=button], [type=submit], [type=button], [type=image]';
 const CHOICE = 'a[href], [role=option], [role=listbox], [role=menu], [role=tree], [role=grid]';
+const CHOOSING = ['check', 'select', 'part'];
 const SUGGESTING = '[role=combobox], [aria-autocomplete], [aria-haspopup], [list], [type=search], [role=searchbox]';
 
 /** How things stood before a fill gave its field the focus. */
@@ -35,6 +38,8 @@ interface FilledField {
   openedSomething: boolean;
   /** Whether it held its value at the moment when the focus left. Undefined while it has the focus. */
   heldWhenLeft?: boolean;
+  /** The fill left it, so no list or picker of its own is open. */
+  wasLeftByFill?: boolean;
   listening: AbortController;
 }
 
@@ -95,11 +100,21 @@ export function readerAfterLeaving(field: Element, text: string, read: () => Rea
   };
 }
 
-/** Forgets one field, or with none given all of them. */
-export function forgetFilled(field?: Element): void {
-  const forgotten = filled.filter((each) => !field || each.field === field);
+function forget(forgotten: FilledField[]): void {
   for (const { listening } of forgotten) listening.abort();
   filled = filled.filter((each) => !forgotten.includes(each));
+}
+
+export function forgetFilled(field: Element): void {
+  forget(filled.filter((each) => each.field === field));
+}
+
+/** Remembers a field that held its value once the fill had left it, until someone goes back into it. */
+export function watchThroughBatch({ field, subject, read }: Pick<FilledField, 'field' | 'subject' | 'read'>): void {
+  const listening = new AbortController();
+  const left = { heldWhenLeft: true, wasLeftByFill: true };
+  filled.push({ field, subject, read, inBatch: true, openedSomething: false, listening, ...left });
+  field.addEventListener('focus', () => forgetFilled(field), { signal: listening.signal });
 }
 
 /** Remembers a field that was filled and still has the focus. */
@@ -140,9 +155,11 @@ export interface Loss {
 }
 
 /** Asked just before a press or Enter takes effect. Afterwards a loss could not be told from what the press did. */
-export function lossBeforePress(target: Element | undefined): Loss | undefined {
+export function lossBeforePress({ target, action }: Watch): Loss | undefined {
   const lost = filled.find(hasLostItsText);
-  forgetFilled();
+  // A click or a key may be meant to empty the form. A tick or a choice is not.
+  const onlyChooses = !lost && CHOOSING.includes(action);
+  forget(filled.filter(({ wasLeftByFill }) => !(onlyChooses && wasLeftByFill)));
   if (!lost || !target || closestOf(target, (each) => each.matches(CHOICE))) return undefined;
   const undid = undoing(lost);
   const maySend = closestOf(target, (each) => each.matches(BUTTON)) || (isField(target) && lost.inBatch);

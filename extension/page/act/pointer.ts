@@ -1,7 +1,7 @@
 import { type Aim, POINTER_MARK, type Point } from '../../../runtime/protocol/page-link.ts';
 import type { Named } from '../../../runtime/protocol/target.ts';
 import { changedJustNow } from '../effects/ambient.ts';
-import { enter, openWatch } from '../effects/causes.ts';
+import { enter, listenToHook, openWatch } from '../effects/causes.ts';
 import { isEnding } from '../effects/changing.ts';
 import { lineageOf } from '../effects/unmarked.ts';
 import { elementFor, named } from '../refs.ts';
@@ -98,6 +98,8 @@ export async function aim(
   pointer = undefined;
   // All that a hover does follows from the pointer's arrival, so it is watched from before that.
   if (options.hover) arm('hover', element);
+  // A request that the pointer's arrival starts is then known not to be the press's.
+  else listenToHook();
   for (const type of ['pointerover', 'pointermove'] as const)
     addEventListener(type, notePointer, { capture: true, passive: true });
   const via = options.hover ? undefined : waypointTo(element, point);

@@ -21,6 +21,7 @@ import {
   type Surroundings,
   surroundingsOf,
   watchForLeaving,
+  watchThroughBatch,
 } from './leaving.ts';
 import { hasOpenedPicker, isPreviewingDay } from './pickers.ts';
 import { isInSmallTree } from './small-tree.ts';
@@ -238,6 +239,7 @@ async function judgeLeaving(whileFocused: Finding): Promise<Finding> {
   enter(watch);
   field.blur();
   const finding = await judgeState(watch, 'value', readLeft);
+  if (next !== 'none' && finding.finding === 'effect') watchThroughBatch({ field, subject, read: () => read(done) });
   // The next call may press a key with no target.
   if (next === 'none' && !focused()) field.focus({ preventScroll: true });
   const [, ...saidOfTyping] = whileFocused.detail;

@@ -110,10 +110,21 @@ function onFollowUp(event: Event): void {
 }
 
 /** What a page does when a popup has faded in or out belongs to the step that set it fading. */
-function onAnimationEnd({ target, isTrusted }: Event): void {
-  if (cause || !isTrusted || !(target instanceof Element)) return;
+function onAnimationEnd({ type, target, isTrusted }: Event): void {
+  if (!isTrusted || !(target instanceof Element)) return;
   const starter = watches.findLast((watch) => watch.hasJustTouched(target));
-  if (starter) enter(starter);
+  if (starter && !cause) enter(starter);
+  if (!starter && cause !== 'foreign' && openWatch()?.wasAnimating(target)) disownEvent(type);
+}
+
+/** The handlers of the current event are not the step's doing. What else the page runs in this frame still may be. */
+function disownEvent(type: string): void {
+  const before = cause;
+  const resume = (): void => enter(before);
+  enter('foreign');
+  addEventListener(type, resume, { once: true });
+  // The page may stop the event on its way up.
+  void scheduler.postTask(() => removeEventListener(type, resume), { priority: 'user-blocking' });
 }
 
 function onUntraced(event: Event): void {

@@ -52,6 +52,7 @@ export class Watch {
   #movement: string | undefined;
   #ticking = false;
   #calm = false;
+  #animatedBefore = new Set<Element | null>();
   #press: Event | undefined;
   #leftAt = 0;
   #runs: Array<{ from: number; to: number }> = [];
@@ -76,6 +77,7 @@ export class Watch {
     if (this.reached) return;
     this.reached = performance.now();
     this.#calm = isCalm();
+    this.#animatedBefore = new Set(document.getAnimations().map(({ effect }) => (effect as KeyframeEffect).target));
     this.#fields = unmarked.fieldsAround(this.target);
     this.entries = unmarked.entriesIn(this.#fields);
     const { scroll } = this.#start;
@@ -85,6 +87,11 @@ export class Watch {
       selection: unmarked.selectionState(),
       shown: unmarked.shownAround(this.target),
     };
+  }
+
+  /** Whether the element was in an animation before the input came, such as its hover look. */
+  wasAnimating(element: Element): boolean {
+    return this.#animatedBefore.has(element);
   }
 
   get isMovingFocus(): boolean {

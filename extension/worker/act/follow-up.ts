@@ -168,7 +168,7 @@ export class FollowUp {
     const frame = this.#tab.frames.known.find((each) => (frameId === 0 ? !each.parent : each.frameId === frameId));
     const submission = this.#submission;
     const [status, complaint] = await Promise.all([
-      frameId === 0 ? this.#arrivalStatus : submission && askIfReadable(frame, (it) => it.call('statusOfDocument')),
+      frameId === 0 ? this.#arrivalStatus : askIfReadable(frame, (it) => it.call('statusOfDocument')),
       submission && askIfReadable(frame, (it) => it.call('judgeSubmission', submission)),
       this.#tab.announce(),
     ]);
