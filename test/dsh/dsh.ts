@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { cpSync, writeFileSync } from 'node:fs';
+import { cpSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inject } from 'vitest';
 import { WebSocket } from 'ws';
@@ -43,7 +43,10 @@ async function startDsh(stack, profile, args, { config, rows = [], env = {} }) {
       ...rows,
       ...(row ? [{ id: 'reins', config: row }] : []),
     ];
-    writeFileSync(join(home, 'profiles', profile, 'cordis.patch.yml'), JSON.stringify(patch));
+    // Replaced whole: written in place, the file can be read while empty, and DSH then misses the change.
+    const draft = join(home, 'cordis.patch.draft');
+    writeFileSync(draft, JSON.stringify(patch));
+    renameSync(draft, join(home, 'profiles', profile, 'cordis.patch.yml'));
   };
   configure(config);
   const model = await startModel();
