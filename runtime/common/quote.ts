@@ -10,3 +10,6 @@ export function quote(whole: string, max = 120): string {
     (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 }
+
+/** How a step tells what a field holds. The page says it, and the broker recognises it when it only repeats the input. */
+export const describeValue = (text: string): string => `value is ${quote(text, 200)}`;

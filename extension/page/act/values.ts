@@ -1,6 +1,6 @@
 // Reading a field back.
 
-import { quote } from '../../../runtime/common/quote.ts';
+import { describeValue } from '../../../runtime/common/quote.ts';
 import type { Phrase } from '../../../runtime/protocol/acting-link.ts';
 import { complaintAbout, type Reading } from '../effects/verdict.ts';
 import { nameOf } from '../see/name.ts';
@@ -70,7 +70,7 @@ export function describeText(field: Element, holds: boolean, note = '', actual =
   const value =
     isSecret(field) && actual
       ? `the hidden value is ${holds ? 'as given' : 'not what was given'}`
-      : `value is ${quote(maskText(actual.slice(0, 2000)), 200)}${note}`;
+      : `${describeValue(maskText(actual.slice(0, 2000)))}${note}`;
   return [`${value}${complaint ? `; the page says ${complaint}` : ''}`];
 }
 

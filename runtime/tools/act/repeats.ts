@@ -1,5 +1,5 @@
 // The caller knows the values that a batch entered, so its reply need not give each of them again and again.
-import { quote } from '../../common/quote.ts';
+import { describeValue } from '../../common/quote.ts';
 import type { Named } from '../../protocol/target.ts';
 import type { Change } from '../observe/observation.ts';
 import type { StepReport } from '../shared/reply.ts';
@@ -42,7 +42,7 @@ export function withEchoesMarked(steps: CheckedStep[], reports: StepReport[]): S
   if (steps.filter(({ action }) => action === 'fill').length < FORM_FIELDS) return reports;
   return reports.map((report, index) => {
     const { action, values } = steps[index] as CheckedStep;
-    const holdsGiven = action === 'fill' && report.detail === `value is ${quote(values[0] ?? '', 200)}`;
+    const holdsGiven = action === 'fill' && report.detail === describeValue(values[0] ?? '');
     return { ...report, isEcho: holdsGiven && report.outcome === 'verified' && !report.aside };
   });
 }
