@@ -112,8 +112,16 @@ export function forgetFilled(field: Element): void {
 /** Remembers a field that held its value once the fill had left it, until someone goes back into it. */
 export function watchThroughBatch({ field, subject, read }: Pick<FilledField, 'field' | 'subject' | 'read'>): void {
   const listening = new AbortController();
-  const left = { heldWhenLeft: true, wasLeftByFill: true };
-  filled.push({ field, subject, read, inBatch: true, openedSomething: false, listening, ...left });
+  filled.push({
+    field,
+    subject,
+    read,
+    inBatch: true,
+    openedSomething: false,
+    heldWhenLeft: true,
+    wasLeftByFill: true,
+    listening,
+  });
   field.addEventListener('focus', () => forgetFilled(field), { signal: listening.signal });
 }
 
@@ -158,8 +166,8 @@ export interface Loss {
 export function lossBeforePress({ target, action }: Watch): Loss | undefined {
   const lost = filled.find(hasLostItsText);
   // A click or a key may be meant to empty the form. A tick or a choice is not.
-  const onlyChooses = !lost && CHOOSING.includes(action);
-  forget(filled.filter(({ wasLeftByFill }) => !(onlyChooses && wasLeftByFill)));
+  if (lost || !CHOOSING.includes(action)) forget(filled);
+  else forget(filled.filter((each) => !each.wasLeftByFill));
   if (!lost || !target || closestOf(target, (each) => each.matches(CHOICE))) return undefined;
   const undid = undoing(lost);
   const maySend = closestOf(target, (each) => each.matches(BUTTON)) || (isField(target) && lost.inBatch);
