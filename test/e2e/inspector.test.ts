@@ -1,12 +1,11 @@
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { buildSync } from 'esbuild';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { charts } from '../../machines/charts.ts';
 import { faultsInEachLook, tabTo } from '../harness/accessibility.ts';
-import { createHome, ROOT, serveSite, testHome } from '../harness/index.ts';
-import { startInspector, viewsOf } from '../harness/inspector.ts';
+import { createHome, ROOT, serveSite } from '../harness/index.ts';
+import { openInspector, startInspector, viewsOf } from '../harness/inspector.ts';
 import { startViewer } from '../harness/viewer.ts';
 import { editLines, eventsIn, segmentsIn } from '../unit/support/scratch.ts';
 import { Script } from '../unit/support/script.ts';
@@ -35,24 +34,7 @@ afterAll(async () => {
   await home.close();
 });
 
-/** Any error in the page, a breach of its content policy included, fails the test. */
-async function open(address) {
-  const page = await viewer.newPage();
-  const [errors, requests] = [[], []];
-  page.on('pageerror', (error) => errors.push(error.message));
-  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
-  page.on('request', (request) => requests.push(request.url()));
-  onTestFinished(async () => {
-    await page.close();
-    expect(errors).toEqual([]);
-  });
-  await page.goto(address);
-  await page.waitForFunction(
-    () => document.querySelector('main, .empty') && !/^Reading/.test(document.querySelector('.empty')?.textContent),
-  );
-  const shows = (views) => expect.poll(() => viewsOf(page)).toMatchObject(views);
-  return { page, shows, requests };
-}
+const open = (address) => openInspector(viewer, address);
 
 describe('reviewing a journal', () => {
   test('at every step, the tree, the chart, the lanes and the context show that step', async () => {
@@ -274,43 +256,6 @@ describe('reviewing a journal', () => {
   });
 });
 
-test('live, it follows new steps, holds still when asked, and says when its server has gone', async () => {
-  const live = testHome();
-  const server = await startInspector(live);
-  const { page, shows } = await open(`${server.url}#view=charts`);
-  await shows({ empty: expect.stringContaining('Nothing is recorded yet') });
-
-  const broker = new Script(join(live.home, 'journal'));
-  onTestFinished(() => broker.close());
-  const lease = broker.claim(broker.conversation('a'), 't1');
-  await shows({ status: 'live', count: '7 of 7', active: ['held'] });
-  await page.keyboard.press('Home');
-  broker.send(lease, { type: 'page.read', tool: 'browser_read', bytes: 1 });
-  await shows({ status: 'paused', count: '1 of 8' });
-  await page.keyboard.press('End');
-  broker.crash();
-  await shows({ status: 'live', tree: expect.arrayContaining([[lease, 2, 'revoked']]) });
-  server.kill();
-  await shows({ status: 'disconnected', selected: 'scope:a' });
-});
-
-test('live, the story keeps its newest line in sight, until the reader scrolls back', async () => {
-  const live = testHome();
-  const broker = new Script(join(live.home, 'journal'));
-  onTestFinished(() => broker.close());
-  const lease = broker.claim(broker.conversation('a'), 't1');
-  const { page } = await open((await startInspector(live)).url);
-  async function isInSightAfter(clicks, name) {
-    for (let click = 1; click <= clicks; click++) broker.click(lease, { name: click < clicks ? 'Next' : name });
-    await expect.poll(async () => (await viewsOf(page)).story.at(-1)).toContain(`clicked the button "${name}"`);
-    return (await page.$('.chapter li:last-child')).isIntersectingViewport();
-  }
-  expect(await isInSightAfter(30, 'Finish')).toBe(true);
-  await page.keyboard.press('Home');
-  await page.waitForFunction('scrollY === 0');
-  expect(await isInSightAfter(1, 'Again')).toBe(false);
-});
-
 test('of a long journal, only what is in sight is drawn', async () => {
   const directory = home.scratch();
   const long = new Script(directory);
@@ -341,53 +286,6 @@ test('an altered journal is shown under a warning', async () => {
   editLines(segmentsIn(directory)[0], (lines) => lines.map((line) => line.replace('Pay now', 'Not now')));
   const { shows } = await open(`${(await startInspector(home, directory)).url}#view=charts`);
   await shows({ seq: events.length, notice: expect.stringMatching(/cannot be trusted.*does not match its hash/) });
-});
-
-test('an exported page needs no server, and names from pages stay text in it and when served', async () => {
-  const name = '</script><img src=/x onerror=alert(1)><!--<script>';
-  const directory = home.scratch();
-  const odd = new Script(directory);
-  const action = odd.click(odd.claim(odd.conversation('a', { label: name }), 't1', `https://a.test/${name}`), { name });
-  odd.close();
-  const file = join(home.scratch(), 'incident.html');
-  await home.must('journal', 'export', file, '--from', directory);
-
-  for (const address of [pathToFileURL(file).href, (await startInspector(home, file)).url]) {
-    const { page, shows, requests } = await open(`${address}#actor=${action}`);
-    await shows({ active: ['verified'], facts: { 'Asked by': `"${name}", from dsh` } });
-    expect(await page.$eval('.row[aria-selected=true] .title', (row) => row.textContent)).toBe(`click "${name}"`);
-    expect(await page.$('img')).toBeNull();
-    expect(requests.filter((request) => !request.startsWith(address) && !request.startsWith('data:'))).toEqual([]);
-  }
-  expect(await home.must('replay', file)).toContain('0 divergences, 0 violations');
-});
-
-test('an exported page that was cut short or altered says so, and one that was only mailed does not', async () => {
-  const file = join(home.scratch(), 'incident.html');
-  await home.must('journal', 'export', file);
-  const whole = readFileSync(file, 'utf8');
-  const without = (index) => whole.split('\n').toSpliced(index, 1).join('\n');
-  const page = await viewer.newPage();
-  onTestFinished(() => page.close());
-  const shown = async (html) => {
-    writeFileSync(file, html);
-    await page.goto('about:blank');
-    await page.goto(pathToFileURL(file).href);
-    return page.evaluate(() => document.body.innerText);
-  };
-
-  const damaged = {
-    'cut in its records': whole.slice(0, whole.indexOf('"kind":"end"') - 500),
-    'cut in its script': whole.slice(0, -5000),
-    'a record altered': whole.replace('"name":"Pay now"', '"name":"Cancel"'),
-    'a record removed': without(5),
-    'its header removed': without(1),
-    'its last line removed': whole.replace(/^\{"kind":"end".*\n/m, ''),
-  };
-  for (const [how, html] of Object.entries(damaged)) expect(await shown(html), how).toContain('cannot be trusted');
-  const mailed = await shown(`\uFEFF${whole.replaceAll('\n', '\r\n')}`);
-  expect(mailed).toContain('Order coffee');
-  expect(mailed).not.toContain('cannot be trusted');
 });
 
 test('Stately Inspector is opened only on a yes, and gets real actors of that conversation alone', async () => {

@@ -1,3 +1,4 @@
+import { expect, onTestFinished } from 'vitest';
 import { until } from './until.ts';
 
 /** Starts `reins inspect` in a home, and returns its process with the address that it printed. */
@@ -8,6 +9,25 @@ export async function startInspector(home, ...args) {
     return /^http:\S+(?=\n)/m.exec(server.log);
   });
   return Object.assign(server, { url });
+}
+
+/** Any error in the page, a breach of its content policy included, fails the test. */
+export async function openInspector(viewer, address) {
+  const page = await viewer.newPage();
+  const [errors, requests] = [[], []];
+  page.on('pageerror', (error) => errors.push(error.message));
+  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+  page.on('request', (request) => requests.push(request.url()));
+  onTestFinished(async () => {
+    await page.close();
+    expect(errors).toEqual([]);
+  });
+  await page.goto(address);
+  await page.waitForFunction(
+    () => document.querySelector('main, .empty') && !/^Reading/.test(document.querySelector('.empty')?.textContent),
+  );
+  const shows = (views) => expect.poll(() => viewsOf(page)).toMatchObject(views);
+  return { page, shows, requests };
 }
 
 /** What each of the inspector's views shows now. */
