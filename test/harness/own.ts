@@ -13,7 +13,11 @@ export const ownEnv = () => ({
   REINS_VAULT_PASSPHRASE: PASSPHRASE,
 });
 
-export const ownState = (home, action = 'state') => home.client().request('own.command', { action });
+/** Closes its connection, because tests poll this and the broker takes only so many. */
+export function ownState(home, action = 'state') {
+  const client = home.client();
+  return client.request('own.command', { action }).finally(() => client.close());
+}
 
 /** Opens a tab in the agent's own browser, which must succeed. */
 export async function openOwn(agent, url, more) {
