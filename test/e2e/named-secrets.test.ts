@@ -109,8 +109,9 @@ describe('a fill by name', () => {
     const answer = (request) => request.respond({ contentType: 'text/html', body });
     tab.page.on('request', answer);
     await tab.call('browser_navigate', { to: `${origin.replace('http', 'https')}/login` });
-    await tab.page.setRequestInterception(false);
+    // First, because the request for the page's icon may come while interception is ending.
     tab.page.off('request', answer);
+    await tab.page.setRequestInterception(false);
 
     for (const id of ['plain', 'button', 'outside'])
       expect(await tab.act(fill('bank', `css=#${id}`))).toMatch(/^refused ORIGIN_DENIED.*sent over http/);
