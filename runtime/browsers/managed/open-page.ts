@@ -26,7 +26,10 @@ export class OpenPage implements PageSession {
       return own;
     });
     const stopListening = devTools.listen(({ method, params, sessionId }) => {
-      if (method === 'Target.targetDestroyed' && Target.parse(params).targetId === target) stopListening();
+      if (method === 'Target.targetDestroyed' && Target.parse(params).targetId === target) {
+        stopListening();
+        this.#listeners.emit(method, params);
+      }
       if (!own || sessionId !== own) return;
       if (method === 'Page.javascriptDialogOpening') this.dialog = params;
       if (method === 'Page.javascriptDialogClosed') this.dialog = undefined;
@@ -54,13 +57,13 @@ export class OpenPage implements PageSession {
     this.#devTools('Target.closeTarget', { targetId: this.target }).catch(logUnless('pageGone', 'close a page'));
   }
 
-  /** Goes to an address and waits for its page. One that is slow to load is left to go on loading. */
+  /** Goes to an address and waits for its page to load or close. One that is slow to load is left to go on loading. */
   async load(url: string): Promise<void> {
     await this.send('Page.enable');
     const stops: Array<() => void> = [];
     await new Promise((resolve, reject) => {
       const timer = setTimeout(resolve, LOAD_MS);
-      const endings = ['Page.loadEventFired', 'Page.javascriptDialogOpening'];
+      const endings = ['Page.loadEventFired', 'Page.javascriptDialogOpening', 'Target.targetDestroyed'];
       stops.push(() => clearTimeout(timer), ...endings.map((event) => this.on(event, resolve)));
       this.send('Page.navigate', { url }).catch(reject);
     }).finally(() => {
