@@ -156,7 +156,9 @@ test('it opens the files of the workspace and no others', async () => {
   );
   writeFileSync(join(folder, 'index.html'), `<button onclick="this.textContent++">0</button>${frames.join('')}`);
 
-  const { observation } = await openOwn(agent, pathToFileURL(join(folder, 'index.html')).href);
+  await openOwn(agent, pathToFileURL(join(folder, 'index.html')).href);
+  await agent.call('browser_wait', { text: 'inside' });
+  const observation = await agent.observe();
   expect(observation).toContain('inside');
   expect(await agent.act(click)).toMatch(/^verified[\s\S]*button "1"/);
   for (const path of [secret, join(folder, 'link.html'), `${folder}/../../secret.html`])

@@ -147,6 +147,8 @@ export class ManagedBrowser implements Browser {
   async #wake(access: Access, tab: string): Promise<string[]> {
     const { scope, rules } = access;
     await this.connect(access);
+    // The pipe may not yet have told of a new popup, or of a dialog that the last lease left open.
+    if (!this.#tabs.isOpen(tab) || !this.#parts.leases.onTab(tab)) await this.#tabs.catchUp();
     const wasClosed = !this.#tabs.isOpen(tab);
     this.#tabs.update(tab, { usedAt: Date.now(), folder: rules.workspace });
     if (this.#tabs.ownerOf(tab)) scope.openedTabs.add(tab);

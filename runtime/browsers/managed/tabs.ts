@@ -26,7 +26,8 @@ export class ManagedTabs {
   /** The page of each tab that is open. */
   readonly #pages = new Map<string, OpenPage>();
   readonly #infos = new Map<string, Info>();
-  readonly #reopening = new Map<string, Promise<void>>();
+  /** The tabs that are about to have a page, and so must not be given a second. */
+  readonly #opening = new Map<string, Promise<void>>();
   #devTools: DevTools | undefined;
 
   constructor(system: ActorSystem, numbering: Numbering, saved: Saved, running: () => Running) {
@@ -81,6 +82,15 @@ export class ManagedTabs {
     const { owner, ...known } = start;
     this.#saved.tabs.set(tab, { tab, title: '', usedAt: Date.now(), ...known });
     if (owner) this.#system.send(owner, { type: 'ownTab.opened', tab }, 'extension');
+    await this.#whileOpening(tab, this.catchUp());
+    // While it is still blank, so that no dialog can open unseen.
+    await this.#pages.get(tab)?.send('Page.enable');
+  }
+
+  /** The pipe can run behind the extension. Ends when what it had to say is heard, and every new tab has its page. */
+  async catchUp(): Promise<void> {
+    // The pipe keeps its order, so this answer comes after its earlier events.
+    await this.readTitles();
     await this.#match();
   }
 
@@ -101,11 +111,8 @@ export class ManagedTabs {
   /** Ends when the tab is open at its address. */
   async reopen(tab: string): Promise<void> {
     const url = this.get(tab)?.url;
-    if (url && !this.isOpen(tab) && !this.#reopening.has(tab)) {
-      const opening = this.#load(tab, url).finally(() => this.#reopening.delete(tab));
-      this.#reopening.set(tab, opening);
-    }
-    await this.#reopening.get(tab);
+    if (this.#opening.has(tab)) await this.#opening.get(tab);
+    else if (url && !this.isOpen(tab)) await this.#whileOpening(tab, this.#load(tab, url));
   }
 
   /** Chrome announces a new address, but not a new title. */
@@ -210,6 +217,11 @@ export class ManagedTabs {
         this.#system.send(owner, { type: 'tab.yielded', tab }, 'host');
       if (opener) this.events.emit('popup', opener.tab, tab);
     }
+  }
+
+  async #whileOpening(tab: string, opening: Promise<void>): Promise<void> {
+    this.#opening.set(tab, opening);
+    await opening.finally(() => this.#opening.delete(tab));
   }
 
   async #load(tab: string, url: string): Promise<void> {
