@@ -4,7 +4,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { useSharedStack } from '../harness/index.ts';
 import { REPORT } from '../pages/pdfs.ts';
 
-const stack = useSharedStack();
+// Puppeteer can lose track of a tab that navigates away from Chrome's PDF viewer.
+const stack = useSharedStack({ reuseTab: false });
 
 const AS_PDF = { 'content-type': 'application/pdf' };
 const servePdf = (path, file, headers = {}) =>
