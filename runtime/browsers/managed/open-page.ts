@@ -11,6 +11,8 @@ export const Target = z.object({ targetId: z.string() });
 /** The broker's session on one tab, for as long as that is open. Only a session that saw a dialog open can answer it. */
 export class OpenPage implements PageSession {
   readonly target: string;
+  /** Ends once the page's events are heard. A page that already shows a dialog holds it up. */
+  readonly enabled: Promise<unknown>;
   /** The parameters of the dialog that is open, if one is. */
   dialog: unknown;
   readonly #devTools: DevTools;
@@ -35,7 +37,8 @@ export class OpenPage implements PageSession {
       if (method === 'Page.javascriptDialogClosed') this.dialog = undefined;
       this.#listeners.emit(method, params);
     });
-    this.tell('Page.enable');
+    this.enabled = this.send('Page.enable');
+    this.enabled.catch(logUnless('pageGone', 'send Page.enable'));
   }
 
   async send(method: string, params?: object): Promise<unknown> {
@@ -59,7 +62,7 @@ export class OpenPage implements PageSession {
 
   /** Goes to an address and waits for its page to load or close. One that is slow to load is left to go on loading. */
   async load(url: string): Promise<void> {
-    await this.send('Page.enable');
+    await this.enabled;
     const stops: Array<() => void> = [];
     await new Promise((resolve, reject) => {
       const timer = setTimeout(resolve, LOAD_MS);

@@ -84,7 +84,7 @@ export class ManagedTabs {
     if (owner) this.#system.send(owner, { type: 'ownTab.opened', tab }, 'extension');
     await this.#whileOpening(tab, this.catchUp());
     // While it is still blank, so that no dialog can open unseen.
-    await this.#pages.get(tab)?.send('Page.enable');
+    await this.#pages.get(tab)?.enabled;
   }
 
   /** The pipe can run behind the extension. Ends when what it had to say is heard, and every new tab has its page. */
