@@ -1,9 +1,10 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { cpSync, renameSync, writeFileSync } from 'node:fs';
+import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inject } from 'vitest';
+import writeFileAtomic from 'write-file-atomic';
 import { WebSocket } from 'ws';
 import { until } from '../harness/until.ts';
 import { startModel } from './model.ts';
@@ -44,9 +45,7 @@ async function startDsh(stack, profile, args, { config, rows = [], env = {} }) {
       ...(row ? [{ id: 'reins', config: row }] : []),
     ];
     // Replaced whole: written in place, the file can be read while empty, and DSH then misses the change.
-    const draft = join(home, 'cordis.patch.draft');
-    writeFileSync(draft, JSON.stringify(patch));
-    renameSync(draft, join(home, 'profiles', profile, 'cordis.patch.yml'));
+    writeFileAtomic.sync(join(home, 'profiles', profile, 'cordis.patch.yml'), JSON.stringify(patch));
   };
   configure(config);
   const model = await startModel();
