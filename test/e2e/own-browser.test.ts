@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { startDisplay } from '../harness/display.ts';
 import { createHome, isRunning, refOf, serveSite, testHome, until } from '../harness/index.ts';
-import { openOwn, ownEnv, ownState, serveAccounts, signedIn, tellingPage } from '../harness/own.ts';
+import { closeOwnTabs, openOwn, ownEnv, ownState, serveAccounts, signedIn, tellingPage } from '../harness/own.ts';
 
 const COUNTER = `<title>Counter</title><button onclick="tell('count', ++this.textContent)">0</button>`;
 const click = { action: 'click', target: 'css=button' };
@@ -32,9 +32,7 @@ beforeAll(async () => {
   agent = await home.connectAgent();
   client = home.client();
 });
-afterEach(async () => {
-  for (const { tab } of (await ownState(home)).tabs) await agent.call('browser_tabs', { action: 'close', tab });
-});
+afterEach(() => closeOwnTabs(home, agent));
 afterAll(() => home.close());
 
 test('with no browser connected, the refusal offers its own, which starts on first use', async () => {

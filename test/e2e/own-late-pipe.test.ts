@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { ROOT } from '../harness/home.ts';
 import { createHome, serveSite } from '../harness/index.ts';
-import { openOwn, ownEnv, ownState } from '../harness/own.ts';
+import { closeOwnTabs, openOwn, ownEnv, ownState } from '../harness/own.ts';
 
 let home = null;
 let site = null;
@@ -16,9 +16,7 @@ beforeAll(async () => {
   await home.startBroker();
   agent = await home.connectAgent();
 });
-afterEach(async () => {
-  for (const { tab } of (await ownState(home)).tabs) await agent.call('browser_tabs', { action: 'close', tab });
-});
+afterEach(() => closeOwnTabs(home, agent));
 afterAll(() => home.close());
 
 const loadsOf = (url) => site.requests.filter((request) => request === `GET ${new URL(url).pathname}`).length;

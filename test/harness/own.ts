@@ -27,6 +27,10 @@ export async function openOwn(agent, url, more) {
   return { id, observation };
 }
 
+export async function closeOwnTabs(home, agent) {
+  for (const { tab } of (await ownState(home)).tabs) await agent.call('browser_tabs', { action: 'close', tab });
+}
+
 /** A page that calls `tell(name, value)` to say what happens in it, since no test has a side door to that browser. */
 export function tellingPage(site, html) {
   const told = {};
