@@ -58,6 +58,7 @@ export class Screen {
   #surround = NO_CONTROLS;
   /** Since the screencast last started: how many pictures have come, and how many had by the last `catchUp`. */
   #pictures = { now: 0, before: -1 };
+  #wasResized = false;
 
   constructor(page: PageSession, listener: ScreenListener) {
     this.#page = page;
@@ -80,6 +81,7 @@ export class Screen {
 
   async start(): Promise<void> {
     this.#pictures = { now: 0, before: -1 };
+    this.#wasResized = false;
     const format = { format: 'jpeg', quality: QUALITY, maxWidth: MAX_PIXELS, maxHeight: MAX_PIXELS };
     await Promise.all([this.#page.send('Page.startScreencast', format), this.#readHistory()]);
   }
@@ -91,8 +93,15 @@ export class Screen {
   async catchUp(): Promise<void> {
     const { now, before } = this.#pictures;
     this.#pictures.before = now;
-    if (now !== before || now === 1 || this.#surround.dialog) return;
+    const isCurrent = now === 1 && !this.#wasResized;
+    if (now !== before || isCurrent || this.#surround.dialog) return;
     await Promise.all([this.#page.send('Page.stopScreencast'), this.start()]);
+  }
+
+  /** A picture from the middle of a resize can be black, with none after it, so `catchUp` will ask for another. */
+  noteResize(): void {
+    this.#wasResized = true;
+    this.#pictures.before = -1;
   }
 
   /** Stops listening. The session's owner ends the screencast, or starts its own again. */

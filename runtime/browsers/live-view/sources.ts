@@ -38,8 +38,10 @@ export async function managedSource(
   let size: Size | undefined;
 
   function layOut(): void {
-    if (size && !managed.hasWindow)
-      page.tell('Emulation.setDeviceMetricsOverride', { ...size, deviceScaleFactor: 0, mobile: false });
+    if (!size || managed.hasWindow) return;
+    page
+      .send('Emulation.setDeviceMetricsOverride', { ...size, deviceScaleFactor: 0, mobile: false })
+      .then(() => screen.noteResize(), logUnless('pageGone', 'fit the page to the live view'));
   }
 
   const agentHasTab = (): boolean => leases.onTab(tab)?.is('held') ?? false;
